@@ -1,0 +1,1 @@
+"""Rehearsal without its screens. docs/architecture.md has the map."""

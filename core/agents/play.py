@@ -1,0 +1,57 @@
+"""Playing one test: from frozen records to an outcome, touching no database and no global."""
+
+from collections.abc import Callable
+
+from core.agents.kinds import observable
+from core.agents.prepared import PreparedAgent
+from core.conversation import converse, customer_for
+from core.judge import judge_chat, judge_prompt_version
+from core.records.agent import AgentSettings
+from core.records.errors import Undecided
+from core.records.journal import Journal
+from core.records.models import HOW_TO_CONNECT, Connection, ModelRole
+from core.records.outcome import Cast, Outcome
+from core.records.test import Test
+from core.records.text import listed
+
+
+async def play(
+    agent: PreparedAgent, test: Test, journal: Journal, on_reply: Callable[[], None] = lambda: None
+) -> Outcome:
+    settings, connection = agent.spec.settings, agent.services.connection
+    cast = cast_for(settings, test, connection)
+    models = agent.services.models(journal)
+    missing = missing_models(settings, test, connection)
+    try:
+        # Without a judge, a rule check can still show a failure.
+        if missing and not (missing == ["judge"] and test.has_rule_checks):
+            raise Undecided(f"This test needs a model for the {listed(list(missing))}. {HOW_TO_CONNECT}")
+        if test.needs_judge and not test.has_rule_checks:
+            models.playing("judge")  # Raises for a refused judge, before a chat is paid for.
+        customer, bot = customer_for(test, models), agent.start(test, journal)
+    except Undecided as error:
+        return Outcome(verdict="error", reason=str(error), cast=cast)
+    chat = await converse(customer, bot, test.most_replies, on_reply)
+    outcome = await judge_chat(test, chat.transcript, chat.ending, observable(settings), models, chat.cause)
+    return outcome.but(cast=cast)
+
+
+def cast_for(settings: AgentSettings, test: Test, connection: Connection) -> Cast:
+    judge = connection.model_for("judge") if test.needs_judge else ""
+    return Cast(
+        customer="" if test.exact_messages else connection.model_for("customer"),
+        agent=connection.model_for("agent", settings.model) if settings.kind == "llm" else "",
+        judge=judge,
+        judge_prompt=judge_prompt_version() if judge else "",
+    )
+
+
+def missing_models(settings: AgentSettings, test: Test, connection: Connection) -> list[ModelRole]:
+    """The roles that this test needs a model for, and has none."""
+    cast = cast_for(settings, test, connection)
+    missing: dict[ModelRole, bool] = {
+        "customer": not test.exact_messages and not cast.customer,
+        "agent": settings.kind == "llm" and not cast.agent,
+        "judge": test.needs_judge and not cast.judge,
+    }
+    return [role for role, lacks in missing.items() if lacks]

@@ -1,0 +1,21 @@
+"""The outside world, as the chats of one run share it."""
+
+from dataclasses import dataclass
+
+from core.llm import ModelClient, Models, Throttle
+from core.llm.embeddings import Embedders
+from core.records.journal import Journal
+from core.records.models import Connection
+from core.sandbox import Web
+
+
+@dataclass(frozen=True)
+class Services:
+    connection: Connection
+    client: ModelClient | None
+    throttle: Throttle
+    web: Web
+    embedders: Embedders
+
+    def models(self, journal: Journal) -> Models:
+        return Models(self.connection, self.client, journal)

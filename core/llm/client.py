@@ -1,0 +1,118 @@
+"""The connection to one OpenAI-compatible endpoint."""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+from core.llm.retries import Passing, Retries, retry_after
+from core.llm.throttle import Throttle
+from core.records.base import Json
+from core.records.errors import RunStopped, Undecided
+from core.records.inbound import read_json
+from core.records.models import ModelEndpoint
+from core.records.text import clean, shorten
+
+if TYPE_CHECKING:
+    import openai
+
+# Model lists do not say what each model does, so its name has to.
+_NOT_FOR_CHAT = re.compile(
+    r"embed|whisper|tts|dall-e|image|moderation|audio|realtime|transcribe|rerank|sora|davinci|babbage"
+)
+# Servers without a key are often given a plain word, which must stay readable in chats.
+_SHORTEST_REAL_KEY = 8
+
+
+class ModelClient:
+    """Use it with `async with`: an SDK client that is collected unclosed hangs other clients."""
+
+    def __init__(self, endpoint: ModelEndpoint, throttle: Throttle | None = None) -> None:
+        self.endpoint = endpoint
+        shared = throttle or Throttle()
+        self._retries: defaultdict[str, Retries] = defaultdict(lambda: Retries(shared))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if "_sdk" in vars(self):
+            await self._sdk.close()
+
+    @cached_property
+    def _sdk(self) -> "openai.AsyncOpenAI":
+        # Half a second to import, which a run without models should not pay.
+        import openai
+
+        limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
+        return openai.AsyncOpenAI(
+            base_url=self.endpoint.url,
+            api_key=self.endpoint.key or "none",
+            max_retries=0,
+            timeout=openai.Timeout(None, connect=10),
+            http_client=openai.DefaultAioHttpClient(follow_redirects=False, limits=limits),
+        )
+
+    async def post(self, path: str, body: Json, role: str) -> Json:
+        """Send `body` as it is: the SDK's typed methods spend most of a call's time reshaping it."""
+        who = f'The {role} model "{body["model"]}"'
+        return await self._retries[who].call(
+            lambda: self._exchange(who, lambda: self._sdk.post(path, body=body, cast_to=bytes))
+        )
+
+    async def chat_models(self) -> list[str]:
+        try:
+            listing = await self._exchange(
+                "The model service", lambda: self._sdk.get("/models", cast_to=bytes)
+            )
+            return sorted(model["id"] for model in listing["data"] if not _NOT_FOR_CHAT.search(model["id"]))
+        except Passing as failure:
+            raise Undecided(str(failure)) from None
+        except (KeyError, TypeError):
+            raise Undecided("The model service did not list its models. Check its address.") from None
+
+    async def _exchange(self, who: str, request: Callable[[], Awaitable[bytes]]) -> Json:
+        import openai
+
+        try:
+            # The SDK's timeout is for each read, which a dripping answer outlasts.
+            async with asyncio.timeout(self.endpoint.timeout):
+                raw = await request()
+        except TimeoutError:
+            raise Passing("timeout", f"{who} did not answer in {self.endpoint.timeout:g} seconds.") from None
+        except openai.APIStatusError as error:
+            raise self._refusal(who, error) from None
+        except openai.APIConnectionError:
+            raise Passing("down", f"{who} could not be reached, or cut its answer off.") from None
+        try:
+            answer = read_json(raw, self._scrub)
+        except ValueError:
+            answer = None
+        if not isinstance(answer, dict):
+            raise Passing("down", f"{who} sent a web page or other text, not an answer. Check the address.")
+        return answer
+
+    def _refusal(self, who: str, error: "openai.APIStatusError") -> Exception:
+        status = error.status_code
+        said = error.body.get("message") if isinstance(error.body, dict) else None
+        detail = f" It said: {shorten(self._scrub(str(said)), 300)}" if said else ""
+        if status == 401:
+            # No detail: providers quote part of the key here.
+            return RunStopped("The model service refused the key. An admin can correct it in Settings.")
+        if status == 402 or error.code == "insufficient_quota":
+            return RunStopped("The model service says that the account has no credit left.")
+        if status == 404 or error.code == "model_not_found":
+            return RunStopped(f"{who} was not found. Check the model's name and the service's address.")
+        if status == 429:
+            return Passing(
+                "busy", f"{who} stayed too busy to answer (429).", retry_after(error.response.headers)
+            )
+        if status >= 500 or status in (408, 409):
+            return Passing("down", f"{who} failed ({status}).{detail}", retry_after(error.response.headers))
+        return Undecided(f"{who} refused the request ({status}).{detail}")
+
+    def _scrub(self, text: str) -> str:
+        key = self.endpoint.key
+        return clean(text.replace(key, "[secret]") if len(key) >= _SHORTEST_REAL_KEY else text)
