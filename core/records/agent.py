@@ -6,10 +6,12 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from core.records.article import MAX_ARTICLES, Article
-from core.records.base import Lines, Name, Record, Text
+from core.records.base import FieldsError, Lines, Name, Record, Text
 from core.records.handoff import HandoffSettings
 from core.records.outside import BotEndpoint
-from core.records.tools import Action, BuiltInTool
+from core.records.procedure import Procedure
+from core.records.requests import slots_in
+from core.records.tools import CUSTOMER_DETAILS, NEXT_STEP, Action, BuiltInTool, Form
 
 Kind = Literal["llm", "faq", "http", "openai"]
 
@@ -36,7 +38,9 @@ class AgentSettings(Record):
     """One of the endpoint's; empty for the built-in local one."""
     monthly_message_cap: int | None = Field(None, ge=0)
     tools: tuple[BuiltInTool, ...] = ()
-    actions: tuple[Action, ...] = ()
+    actions: tuple[Action, ...] = Field((), max_length=60)
+    forms: tuple[Form, ...] = Field((), max_length=30)
+    procedures: tuple[Procedure, ...] = Field((), max_length=30)
     handoff: HandoffSettings | None = None
     endpoint: BotEndpoint | None = None
 
@@ -44,10 +48,39 @@ class AgentSettings(Record):
     def runs_elsewhere(self) -> bool:
         return self.kind in ("http", "openai")
 
+    @property
+    def tool_names(self) -> list[str]:
+        """Everything that a model can call, and that a procedure can act with."""
+        return [*self.tools, *(each.name for each in self.actions), *(each.name for each in self.forms)]
+
     @model_validator(mode="after")
     def _reachable(self) -> Self:
         if self.runs_elsewhere and self.endpoint is None:
             raise ValueError("A bot that runs elsewhere needs an endpoint with its URL.")
+        if self.kind == "http" and self.endpoint:
+            slots = slots_in([self.endpoint.url, self.endpoint.body], "value")
+            if not {"message", "messages"} & set(slots):
+                cause = "Put {message} where the customer's message goes, or the bot would never get it."
+                raise FieldsError({"endpoint.body": cause})
+        if self.kind == "openai" and self.endpoint and not isinstance(self.endpoint.body, dict | None):
+            raise FieldsError({"endpoint.body": "For this kind of bot, the body holds extra named fields."})
+        return self
+
+    @model_validator(mode="after")
+    def _tools_can_be_told_apart(self) -> Self:
+        names = [*self.tool_names, *(each.name for each in self.procedures), NEXT_STEP, CUSTOMER_DETAILS]
+        name, uses = Counter(map(str.lower, names)).most_common(1)[0]
+        if uses > 1:
+            raise ValueError(
+                f'The name "{name}" is taken. Each tool, action, form and procedure needs its own.'
+            )
+        for procedure in self.procedures:
+            for number, step in enumerate(procedure.steps, 1):
+                if step.act and step.act not in self.tool_names:
+                    raise ValueError(
+                        f'Step {number} of the procedure "{procedure.name}" uses "{step.act}", '
+                        "but the agent has no such tool, action or form."
+                    )
         return self
 
 
