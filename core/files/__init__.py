@@ -1,0 +1,43 @@
+"""Reading the files that people bring, and writing those that they take away."""
+
+from core.files.articles import ArticleFiles, read_articles
+from core.files.cells import name_key, read_number, read_whole_number, read_yes_no
+from core.files.export import file_stem, write_agent_folder, write_agent_zip
+from core.files.folder import read_agent_folder, read_agent_zip
+from core.files.problems import Problems
+from core.files.sheets import SheetFormat, write_table
+from core.files.table import TABLE_TYPES, Row, Table, read_table
+from core.files.tests import TestFile, TestFormat, read_tests, write_tests
+from core.files.typed import parse_typed, read_yaml, read_yaml_record
+from core.files.upload import Upload
+from core.files.yaml_text import write_yaml
+
+__all__ = [
+    "TABLE_TYPES",
+    "ArticleFiles",
+    "Problems",
+    "Row",
+    "SheetFormat",
+    "Table",
+    "TestFile",
+    "TestFormat",
+    "Upload",
+    "file_stem",
+    "name_key",
+    "parse_typed",
+    "read_agent_folder",
+    "read_agent_zip",
+    "read_articles",
+    "read_number",
+    "read_table",
+    "read_tests",
+    "read_whole_number",
+    "read_yaml",
+    "read_yaml_record",
+    "read_yes_no",
+    "write_agent_folder",
+    "write_agent_zip",
+    "write_table",
+    "write_tests",
+    "write_yaml",
+]

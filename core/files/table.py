@@ -1,0 +1,215 @@
+"""The one table reader: CSV, TSV and Excel, and lists of objects in JSON, JSON Lines and YAML."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from core.files.cells import as_text, name_key
+from core.files.json_text import load_json, load_json_lines
+from core.files.limits import MAX_COLUMNS, MAX_ROWS, MAX_ROWS_ABOVE_HEADER
+from core.files.problems import Problems
+from core.files.sheets import Grid, csv_grids, excel_grids
+from core.files.upload import Upload
+from core.files.yaml_text import load_yaml
+from core.records.errors import Invalid
+from core.records.text import clean, listed, shorten
+
+Columns = Iterable[str] | Mapping[str, Iterable[str]]
+"""The columns that a caller knows, each with any other headers that stand for it."""
+
+TABLE_TYPES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml")
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    """As a spreadsheet or an editor counts, blank rows included."""
+    values: Mapping[str, Any]
+    """By column. Text, except what JSON or YAML gave as something else."""
+    unit: str = "Row"
+
+    def __getitem__(self, column: str) -> str:
+        """The cell as trimmed text; empty if there is no such column."""
+        return as_text(self.values.get(column)).strip()
+
+    @property
+    def place(self) -> str:
+        return f"{self.unit} {self.number}"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: tuple[str, ...]
+    """In the file's order: known columns under the caller's names, the others under their headers."""
+    rows: tuple[Row, ...]
+    unknown: tuple[str, ...] = ()
+    other_sheets: tuple[str, ...] = ()
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What was passed over, for a caller that reads only the columns that it knows."""
+        unread = {"column": self.unknown, "sheet": self.other_sheets}
+        return tuple(
+            f"{self.name}: the {noun}{'s' * (len(names) > 1)} {quoted(names)} "
+            f"{'were' if len(names) > 1 else 'was'} not used."
+            for noun, names in unread.items()
+            if names
+        )
+
+    def require(self, *columns: str) -> None:
+        if missing := [column for column in columns if column not in self.columns]:
+            raise Invalid(
+                f"{self.name} needs a column named {quoted(missing)}. "
+                f"Its headers are {quoted(self.columns[:20])}."
+            )
+
+
+def quoted(names: Iterable[str]) -> str:
+    return listed([f'"{shorten(name, 60)}"' for name in names])
+
+
+def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = ()) -> Table:
+    """Headers match whatever their case, accents or spacing. Blank rows and a title are passed over."""
+    known = _known(columns) | _known(required)
+    match upload.suffix:
+        case "csv" | "tsv" | "txt" | "":
+            table = _from_grids(upload, csv_grids(upload), known)
+        case "xlsx" | "xlsm":
+            table = _from_grids(upload, excel_grids(upload), known)
+        case "jsonl" | "ndjson":
+            table = _from_objects(upload.name, load_json_lines(upload), "Line", known)
+        case "json" | "yaml" | "yml":
+            table = table_of(upload.name, load_data(upload), known)
+        case _:
+            raise Invalid(f"{upload.name} cannot be read as a table. Save it as CSV or Excel (.xlsx).")
+    if table.columns:
+        table.require(*required)
+    elif required:
+        raise Invalid(f"{upload.name} is empty.")
+    return table
+
+
+def load_data(upload: Upload) -> Any:
+    return load_json(upload) if upload.suffix == "json" else load_yaml(upload)
+
+
+def _known(columns: Columns) -> dict[str, str]:
+    aliases = columns if isinstance(columns, Mapping) else dict.fromkeys(columns, ())
+    by_alias = {name_key(alias): column for column in aliases for alias in aliases[column]}
+    return by_alias | {name_key(column): column for column in aliases}
+
+
+def _named(headers: Sequence[str], known: dict[str, str], source: str) -> list[str]:
+    """The column that each header stands for. A column's own name wins over an alias."""
+    if len(headers) > MAX_COLUMNS:
+        raise Invalid(f"{source} has too many columns: the limit is {MAX_COLUMNS}.")
+    keys = {name_key(header) for header in headers}
+    names: dict[str, str] = {}
+    for header in headers:
+        name = known.get(name_key(header), header)
+        if name_key(name) in keys - {name_key(header)}:
+            name = header
+        if name in names:
+            raise Invalid(
+                f'{source} has two columns for "{name}": {quoted([names[name], header])}. Keep one.'
+            )
+        names[name] = header
+    return list(names)
+
+
+def table_of(name: str, data: Any, known: dict[str, str]) -> Table:
+    if isinstance(data, dict) and not any(name_key(key) in known for key in data):
+        # Exports wrap their list, as in {"articles": [...], "count": 2}.
+        lists = [value for value in data.values() if isinstance(value, list)]
+        data = lists[0] if len(lists) == 1 else data
+    items = data if isinstance(data, list) else [] if data is None else [data]
+    return _from_objects(name, list(enumerate(items, 1)), "Item", known)
+
+
+def _from_objects(name: str, items: list[tuple[int, Any]], unit: str, known: dict[str, str]) -> Table:
+    if len(items) > MAX_ROWS:
+        raise Invalid(f"{name} has too many items: the limit is {MAX_ROWS:,}.")
+    rows, names_by_keys = [], {}
+    for number, item in items:
+        if not isinstance(item, dict):
+            raise Invalid(f"{name} must hold a list of items with named fields. {unit} {number} has none.")
+        if (keys := tuple(item)) not in names_by_keys:
+            names_by_keys[keys] = _named(keys, known, name)
+        rows.append(Row(number, dict(zip(names_by_keys[keys], item.values(), strict=True)), unit))
+    columns = tuple(dict.fromkeys(chain.from_iterable(names_by_keys.values())))
+    return Table(
+        name, columns, tuple(rows), tuple(column for column in columns if column not in known.values())
+    )
+
+
+@dataclass(frozen=True)
+class _Header:
+    fit: tuple[int, int]
+    number: int
+    cells: list[str]
+    below: Grid
+
+
+def _find_header(grid: Grid, known: dict[str, str]) -> _Header | Invalid | None:
+    """The first row that names the most known columns; failing that, the first with several cells."""
+    top: list[list[str]] = []
+    try:
+        top.extend(islice(grid, MAX_ROWS_ABOVE_HEADER + 1))
+    except Invalid as error:
+        grid = _failing(error)
+        if not any(name_key(cell) in known for cells in top for cell in cells):
+            return error
+
+    def fit(cells: list[str]) -> tuple[int, int]:
+        filled = [cell for cell in cells[:MAX_COLUMNS] if cell.strip()]
+        return len({known.get(name_key(cell[:100])) for cell in filled} - {None}), len(filled)
+
+    if not any(fit(cells)[1] for cells in top):
+        return None
+    index = max(range(len(top)), key=lambda index: (fit(top[index])[0], min(fit(top[index])[1], 2)))
+    return _Header(fit(top[index]), index + 1, top[index], chain(top[index + 1 :], grid))
+
+
+def _failing(error: Invalid) -> Grid:
+    yield from ()
+    raise error
+
+
+def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -> Table:
+    found = {label: _find_header(grid, known) for label, grid in grids.items()}
+    headers = {label: header for label, header in found.items() if isinstance(header, _Header)}
+    if not headers:
+        if error := next(filter(None, found.values()), None):
+            raise error
+        return Table(upload.name, (), ())
+    best = max(headers, key=lambda label: headers[label].fit)
+    others = tuple(label for label in headers if label != best) if upload.suffix.startswith("xls") else ()
+    return _from_grid(upload.name, headers[best], known, others)
+
+
+def _from_grid(name: str, header: _Header, known: dict[str, str], other_sheets: tuple[str, ...]) -> Table:
+    titles = [" ".join(cell.split()) or f"Column {place}" for place, cell in enumerate(header.cells, 1)]
+    columns = _named(titles, known, name)
+    problems, rows = Problems(name), []
+    for number, cells in enumerate(header.below, header.number + 1):
+        if not "".join(cells).strip() or cells == header.cells:
+            continue
+        if len(rows) == MAX_ROWS:
+            raise Invalid(f"{name} has too many rows: the limit is {MAX_ROWS:,}.")
+        if extra := "".join(cells[len(columns) :]).strip():
+            problems.add(
+                f"Row {number}",
+                f'"{shorten(extra, 40)}" stands under no header. Add a header, or, if a comma or '
+                "semicolon has split a cell, put quotes around that cell.",
+            )
+        rows.append(Row(number, dict(zip(columns, map(clean, cells), strict=False))))
+    problems.raise_if_any()
+    used = tuple(
+        column
+        for column, cell in zip(columns, header.cells, strict=True)
+        if cell.strip() or any(row[column] for row in rows)
+    )
+    unknown = tuple(column for column in used if column not in known.values())
+    return Table(name, used, tuple(rows), unknown, other_sheets)

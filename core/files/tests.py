@@ -1,0 +1,132 @@
+"""Tests as CSV, Excel, YAML and JSON."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, Literal, get_origin
+
+from core.files.bullets import read_list, write_list
+from core.files.cells import name_key
+from core.files.problems import Problems
+from core.files.sheets import Cell, write_table
+from core.files.table import Row, read_table
+from core.files.typed import parse_typed
+from core.files.upload import Upload
+from core.files.yaml_text import load_yaml, write_yaml
+from core.records.base import Json, Record
+from core.records.errors import Invalid
+from core.records.handoff import TRIGGER_LABELS
+from core.records.test import LABELS, MAX_TESTS, Test
+from core.records.text import fold
+
+TestFormat = Literal["csv", "xlsx", "yaml", "json"]
+
+_FIELDS = tuple(dict.fromkeys([*LABELS, *Test.model_fields]))
+_ALWAYS_WRITTEN = ("name", "customer", "goal", "success_criteria", "first_message", "max_turns")
+_ALIASES = {
+    "name": ("test", "test name", "nom"),
+    "customer": ("client",),
+    "goal": ("objectif",),
+    "success_criteria": ("criteria", "critères", "critères de réussite"),
+    "first_message": ("premier message",),
+    "max_turns": ("maximum turns",),
+    "tags": ("tag",),
+}
+_COLUMNS = {field: (LABELS.get(field, field), *_ALIASES.get(field, ())) for field in _FIELDS}
+# None of their items holds a comma.
+_TOOL_LISTS = ("must_use", "must_not_use", "tool_order")
+_HANDOFFS = {name_key(label): trigger for trigger, label in TRIGGER_LABELS.items()} | {
+    **dict.fromkeys(["no", "non", "false", "nohandoff"], "none"),
+    **dict.fromkeys(["yes", "oui", "true"], "any"),
+}
+
+
+class TestFile(Record):
+    tests: tuple[Test, ...]
+    notices: tuple[str, ...] = ()
+
+
+def read_tests(upload: Upload) -> TestFile:
+    """All of the file's tests, or Invalid with the row, column and cause of every problem."""
+    table = read_table(upload, _COLUMNS)
+    if table.columns:
+        table.require("name")
+    if len(table.rows) > MAX_TESTS:
+        raise Invalid(f"{upload.name} has {len(table.rows):,} tests: the limit is {MAX_TESTS:,}.")
+    problems, tests = Problems(upload.name), []
+    first_with_name: dict[str, Row] = {}
+    for row in table.rows:
+        with problems.at(row.place):
+            tests.append(_test(row))
+        if row["name"] and (first := first_with_name.setdefault(fold(row["name"]), row)) is not row:
+            problems.add(f"{row.place}, Name", f"{first.place} has the same name. Each test needs its own.")
+    problems.raise_if_any()
+    return TestFile(tests=tuple(tests), notices=table.notices)
+
+
+def _test(row: Row) -> Test:
+    fields, causes = {}, {}
+    for field in _FIELDS:
+        if field in row.values and row[field]:
+            try:
+                fields[field] = _from_cell(field, row.values[field])
+            except Invalid as error:
+                causes[field] = str(error)
+    try:
+        test = parse_typed(fields, Test)
+    except Invalid as error:
+        causes |= error.fields
+    if causes:
+        raise Invalid(fields={_label(path): cause for path, cause in causes.items()})
+    return test
+
+
+def _label(path: str) -> str:
+    field = path.partition(".")[0]
+    return LABELS.get(field, field)
+
+
+def _from_cell(field: str, value: Any) -> Any:
+    if field == "expect_handoff":
+        return _HANDOFFS.get(name_key(str(value)), value)
+    if not isinstance(value, str):
+        return value
+    kind = get_origin(Test.model_fields[field].annotation)
+    if kind is dict:
+        return _by_tool(value)
+    if kind is tuple:
+        return read_list(re.sub("[,;]", "\n", value) if field in _TOOL_LISTS else value)
+    return value
+
+
+def _by_tool(cell: str) -> Any:
+    try:
+        by_tool = load_yaml(Upload("cell", cell.encode()))
+    except Invalid:
+        by_tool = None
+    if not isinstance(by_tool, dict):
+        raise Invalid('Write one tool a line, as in: refund_order: "The shop is down"')
+    return by_tool
+
+
+def write_tests(tests: Sequence[Test], format: TestFormat) -> bytes:
+    """`read_tests` gives the same tests back."""
+    items = [_without_defaults(test) for test in tests]
+    if format == "json":
+        return json.dumps(items, ensure_ascii=False, indent=2).encode() + b"\n"
+    if format == "yaml":
+        return write_yaml(items)
+    used = {*_ALWAYS_WRITTEN, *(field for item in items for field in item)}
+    columns = [field for field in _FIELDS if field in used]
+    return write_table(columns, ([_to_cell(item.get(field)) for field in columns] for item in items), format)
+
+
+def _without_defaults(test: Test) -> Json:
+    given = test.model_dump(mode="json", exclude_defaults=True)
+    return {field: given[field] for field in _FIELDS if field in given}
+
+
+def _to_cell(value: Any) -> Cell:
+    if isinstance(value, dict):
+        return write_yaml(value).decode()
+    return write_list(value) if isinstance(value, list) else value
