@@ -1,38 +1,62 @@
-"""Keyword search over an agent's articles."""
+"""Search over an agent's articles, by keywords alone or with their meanings."""
 
-from core.llm.embeddings import Embedders
+import asyncio
+import threading
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from core.llm.embeddings import Embedder, Embedders
 from core.records.agent import AgentSpec
-from core.records.article import Passage
-from core.records.text import fold
+from core.records.article import Article, Passage
+
+if TYPE_CHECKING:
+    from core.knowledge.library import Library
+
+_LIBRARIES_KEPT = 6
+# Oldest first. Keyed by all that a library is made from, so sharing one cannot change a result.
+_recent: dict[tuple[str, tuple[Article, ...]], "Library"] = {}
+_building = threading.Lock()
 
 
+@dataclass(frozen=True)
 class Index:
-    def __init__(self, spec: AgentSpec) -> None:
-        self._passages = [Passage(article=a.key, title=a.title, text=a.body) for a in spec.articles]
-        if not self._passages:
-            return
-        import bm25s
-        import Stemmer
-
-        self._stemmer = Stemmer.Stemmer(spec.settings.language)
-        self._ranking = bm25s.BM25()
-        self._ranking.index(
-            [self._words(f"{p.title} {p.title} {p.text}") for p in self._passages], show_progress=False
-        )
+    library: "Library | None" = None
+    embedder: Embedder | None = None
 
     async def search(self, question: str, most: int) -> list[Passage]:
         """The best passages first. Empty when nothing matches."""
-        if not self._passages or not (words := self._words(question)):
+        if self.library is None:
             return []
-        scores = self._ranking.get_scores(words)
-        return [self._passages[at] for at in scores.argsort()[::-1][:most] if scores[at] > 0]
-
-    def _words(self, text: str) -> list[str]:
-        import bm25s
-
-        words = bm25s.tokenize(fold(text), stemmer=self._stemmer, return_ids=False, show_progress=False)
-        return list(words[0])
+        fit = self.library.keywords.fit(question)
+        if self.embedder and fit.has_subject:
+            fit = await self.library.meanings[self.embedder.name].join(fit, question, self.embedder)
+        [matching] = fit.matches.nonzero()
+        best = matching[(-fit.scores[matching]).argsort(kind="stable")[:most]]
+        return [self.library.entries[at].passage for at in best]
 
 
 async def build_index(spec: AgentSpec, embedders: Embedders) -> Index:
-    return Index(spec)
+    """Quick for articles that were indexed lately. Raises if an embedding model is needed and fails."""
+    settings = spec.settings
+    if not spec.articles:
+        return Index()
+    library = await asyncio.to_thread(_library, settings.language, spec.articles)
+    if settings.search == "keywords":
+        return Index(library)
+    named = settings.embedding_model
+    embedder = embedders.endpoint(named) if named else embedders.local(settings.language)
+    await library.learn_meanings(embedder)
+    return Index(library, embedder)
+
+
+def _library(language: str, articles: tuple[Article, ...]) -> "Library":
+    # Brings in numpy and bm25s, which an agent without articles should not wait for.
+    from core.knowledge.library import Library
+
+    key = (language, articles)
+    with _building:
+        library = _recent.pop(key, None) or Library(language, articles, _recent.values())
+        _recent[key] = library
+        if len(_recent) > _LIBRARIES_KEPT:
+            del _recent[next(iter(_recent))]
+        return library
