@@ -8,6 +8,7 @@ from typing import Protocol
 from core.records.chat import Message, Transcript
 from core.records.errors import Undecided
 from core.records.outcome import Ending
+from core.records.unfinished import UnfinishedReply
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ async def converse(customer: Customer, agent: Agent, most_replies: int, on_reply
                     return Chat(tuple(transcript), "handoff")
             if turn.ending:
                 return Chat(tuple(transcript), turn.ending)
+    except UnfinishedReply as error:
+        return Chat((*transcript, error.so_far), "cut_short", str(error))
     except Undecided as error:
         return Chat(tuple(transcript), "cut_short", str(error))
     return Chat(tuple(transcript), "max_turns")

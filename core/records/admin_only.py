@@ -16,7 +16,7 @@ _ENDPOINT_LABELS = {
 
 def admin_only_changes(old: AgentSettings | None, new: AgentSettings) -> list[str]:
     """What differs and needs an admin, in plain words. Taking a request away never does."""
-    old = old or AgentSettings(name=new.name)
+    old = old or AgentSettings.parse({"name": new.name})
     changes = _endpoint_changes(old.endpoint, new.endpoint)
     if new.runs_elsewhere and new.kind != old.kind and not changes:
         changes.append("the kind of bot")

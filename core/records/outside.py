@@ -9,7 +9,6 @@ from core.records.requests import Address, Body, Headers
 from core.records.tools import upper
 
 STARTING_CONCURRENCY = 8
-CHAT_SLOTS = ("message", "messages", "conversation_id", "customer_note")
 
 
 def _json_path(path: str) -> str:

@@ -23,6 +23,7 @@ NEXT_STEP = "next_step"
 """The tool with which a model moves through a procedure."""
 CUSTOMER_DETAILS = "customer_details"
 """The name under which a transcript shows the contact details and form answers that were recognised."""
+REPORTED = "Reported by the bot, which ran it outside the sandbox."
 
 SEARCH_URL = "https://api.search.brave.com/res/v1/web/search"
 
