@@ -1,9 +1,19 @@
 """Reading the files that people bring, and writing those that they take away."""
 
-from core.files.articles import ArticleFiles, read_articles
+from core.files.articles import (
+    ARTICLE_TYPES,
+    ArticleColumns,
+    ArticleFiles,
+    article_tables,
+    guess_columns,
+    read_articles,
+)
 from core.files.cells import name_key, read_number, read_whole_number, read_yes_no
+from core.files.chats import CHAT_TYPES, RealChat, read_chats
+from core.files.compare import ArticleChanges, compare_articles
 from core.files.export import file_stem, write_agent_folder, write_agent_zip
 from core.files.folder import read_agent_folder, read_agent_zip
+from core.files.pasted import PastedChat, read_pasted_chat
 from core.files.problems import Problems
 from core.files.sheets import SheetFormat, write_table
 from core.files.table import TABLE_TYPES, Row, Table, read_table
@@ -13,22 +23,33 @@ from core.files.upload import Upload
 from core.files.yaml_text import write_yaml
 
 __all__ = [
+    "ARTICLE_TYPES",
+    "CHAT_TYPES",
     "TABLE_TYPES",
+    "ArticleChanges",
+    "ArticleColumns",
     "ArticleFiles",
+    "PastedChat",
     "Problems",
+    "RealChat",
     "Row",
     "SheetFormat",
     "Table",
     "TestFile",
     "TestFormat",
     "Upload",
+    "article_tables",
+    "compare_articles",
     "file_stem",
+    "guess_columns",
     "name_key",
     "parse_typed",
     "read_agent_folder",
     "read_agent_zip",
     "read_articles",
+    "read_chats",
     "read_number",
+    "read_pasted_chat",
     "read_table",
     "read_tests",
     "read_whole_number",

@@ -2,24 +2,36 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
+
+ListStyle = Literal["exact", "sentences", "names"]
+"""Exact text loses only what is surely a bullet. Names may also be divided by commas."""
 
 # "-5%" and "*free*" are not bullets.
-_BULLET = re.compile(r"[-*–—]\s+|[•◦▪●·‣\uf0b7]\s*|-(?=[^\W\d_])")
+_BULLET = re.compile(r"[-*–—]\s+|[•◦▪●·‣\uf0b7]\s*")
 _NUMBER = re.compile(r"\(?(\d{1,2})[.)]\s+")
+_SENTENCE_MARK = re.compile(rf"{_BULLET.pattern}|{_NUMBER.pattern}|-(?=[^\W\d_])")
 
 
-def read_list(cell: str) -> list[str]:
+def read_list(cell: str, style: ListStyle) -> list[str]:
     lines = [line.strip() for line in cell.split("\n") if line.strip()]
-    numbers = [_NUMBER.match(line) for line in lines]
-    # Only a count from 1 is numbering: "1. Mai" alone is a date.
-    counts = len(lines) > 1 and all(
-        found and int(found[1]) == place for place, found in enumerate(numbers, 1)
-    )
-    marks = numbers if counts else map(_BULLET.match, lines)
-    return [line[mark.end() :] if mark else line for line, mark in zip(lines, marks, strict=True)]
+    mark = _SENTENCE_MARK if style == "sentences" else _NUMBER if _counts_from_one(lines) else _BULLET
+    items = []
+    for line in lines:
+        if found := mark.match(line):
+            items.append(line[found.end() :])
+        else:
+            items += map(str.strip, re.split("[,;]", line)) if style == "names" else [line]
+    return items
 
 
-def write_list(items: Sequence[str]) -> str:
-    """Adds bullets where an item's own first characters would be taken for one."""
+def _counts_from_one(lines: list[str]) -> bool:
+    """Alone, "1. Mai" is a date."""
+    numbers = map(_NUMBER.match, lines)
+    return len(lines) > 1 and all(found and int(found[1]) == place for place, found in enumerate(numbers, 1))
+
+
+def write_list(items: Sequence[str], style: ListStyle) -> str:
+    """Adds bullets where the items would otherwise not be read back as they are."""
     plain = "\n".join(items)
-    return plain if read_list(plain) == list(items) else "\n".join(f"• {item}" for item in items)
+    return plain if read_list(plain, style) == list(items) else "\n".join(f"• {item}" for item in items)

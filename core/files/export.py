@@ -59,9 +59,8 @@ def _refuse_to_clobber(path: Path, present: list[str], files: Mapping[str, bytes
         return name == MANIFEST or fingerprint((path / name).read_bytes()) in same
 
     if theirs := [name for name in present if not is_ours(name)]:
-        more = f" (and {len(theirs) - 5:,} more)" if len(theirs) > 5 else ""
         raise Conflict(
-            f"Nothing was exported: that would replace {quoted(theirs[:5])}{more} in {path}, which someone "
+            f"Nothing was exported: that would replace {quoted(theirs, most=5)} in {path}, which someone "
             "wrote or edited there. Export to an empty folder, or remove those files first."
         )
 

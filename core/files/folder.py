@@ -46,7 +46,7 @@ def read_agent_zip(upload: Upload) -> AgentFolder:
 
 def agent_file_names(folder: Path) -> list[str]:
     """The files that reading this folder would use, relative to it."""
-    sizes = {}
+    sizes: dict[str, int] = {}
     try:
         for parent, folders, files in os.walk(folder, onerror=_raise, followlinks=True):
             inside = Path(parent).relative_to(folder)

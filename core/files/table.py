@@ -18,7 +18,8 @@ from core.records.text import clean, listed, shorten
 Columns = Iterable[str] | Mapping[str, Iterable[str]]
 """The columns that a caller knows, each with any other headers that stand for it."""
 
-TABLE_TYPES = ("csv", "tsv", "xlsx", "json", "jsonl", "ndjson", "yaml", "yml")
+DATA_TYPES = ("json", "yaml", "yml")
+TABLE_TYPES = ("csv", "tsv", "xlsx", "jsonl", "ndjson", *DATA_TYPES)
 
 
 @dataclass(frozen=True)
@@ -61,13 +62,15 @@ class Table:
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.columns]:
             raise Invalid(
-                f"{self.name} needs a column named {quoted(missing)}. "
-                f"Its headers are {quoted(self.columns[:20])}."
+                f"{self.name} needs a column named {quoted(missing)}. Its headers are {quoted(self.columns)}."
             )
 
 
-def quoted(names: Iterable[str]) -> str:
-    return listed([f'"{shorten(name, 60)}"' for name in names])
+def quoted(names: Iterable[str], most: int = 20) -> str:
+    """As in '"a", "b" and 3 more'."""
+    every = list(names)
+    shown = [f'"{shorten(name, 60)}"' for name in every[:most]]
+    return listed([*shown, f"{len(every) - most:,} more"] if every[most:] else shown)
 
 
 def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = ()) -> Table:
@@ -80,8 +83,8 @@ def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = 
             table = _from_grids(upload, excel_grids(upload), known)
         case "jsonl" | "ndjson":
             table = _from_objects(upload.name, load_json_lines(upload), "Line", known)
-        case "json" | "yaml" | "yml":
-            table = table_of(upload.name, load_data(upload), known)
+        case suffix if suffix in DATA_TYPES:
+            table = _from_data(upload.name, load_data(upload), known)
         case _:
             raise Invalid(f"{upload.name} cannot be read as a table. Save it as CSV or Excel (.xlsx).")
     if table.columns:
@@ -119,11 +122,23 @@ def _named(headers: Sequence[str], known: dict[str, str], source: str) -> list[s
     return list(names)
 
 
-def table_of(name: str, data: Any, known: dict[str, str]) -> Table:
-    if isinstance(data, dict) and not any(name_key(key) in known for key in data):
+def table_of(name: str, data: Any, columns: Columns) -> Table:
+    """`read_table` for JSON or YAML that is already loaded."""
+    return _from_data(name, data, _known(columns))
+
+
+def _from_data(name: str, data: Any, known: dict[str, str]) -> Table:
+    if isinstance(data, dict):
         # Exports wrap their list, as in {"articles": [...], "count": 2}.
-        lists = [value for value in data.values() if isinstance(value, list)]
-        data = lists[0] if len(lists) == 1 else data
+        lists = [
+            value
+            for key, value in data.items()
+            if name_key(key) not in known
+            and isinstance(value, list)
+            and all(isinstance(item, dict) for item in value)
+        ]
+        is_item = sum(name_key(key) in known for key in data) > 1
+        data = lists[0] if len(lists) == 1 and not is_item else data
     items = data if isinstance(data, list) else [] if data is None else [data]
     return _from_objects(name, list(enumerate(items, 1)), "Item", known)
 
@@ -181,8 +196,8 @@ def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -
     found = {label: _find_header(grid, known) for label, grid in grids.items()}
     headers = {label: header for label, header in found.items() if isinstance(header, _Header)}
     if not headers:
-        if error := next(filter(None, found.values()), None):
-            raise error
+        if errors := [error for error in found.values() if isinstance(error, Invalid)]:
+            raise errors[0]
         return Table(upload.name, (), ())
     best = max(headers, key=lambda label: headers[label].fit)
     others = tuple(label for label in headers if label != best) if upload.suffix.startswith("xls") else ()
@@ -192,7 +207,8 @@ def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -
 def _from_grid(name: str, header: _Header, known: dict[str, str], other_sheets: tuple[str, ...]) -> Table:
     titles = [" ".join(cell.split()) or f"Column {place}" for place, cell in enumerate(header.cells, 1)]
     columns = _named(titles, known, name)
-    problems, rows = Problems(name), []
+    problems = Problems(name)
+    rows: list[Row] = []
     for number, cells in enumerate(header.below, header.number + 1):
         if not "".join(cells).strip() or cells == header.cells:
             continue

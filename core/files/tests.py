@@ -1,15 +1,16 @@
 """Tests as CSV, Excel, YAML and JSON."""
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any, Literal, get_origin
 
-from core.files.bullets import read_list, write_list
+from core.files.bullets import ListStyle, read_list, write_list
 from core.files.cells import name_key
+from core.files.other_tools import from_other_tool, refuse_botium
 from core.files.problems import Problems
+from core.files.promptfoo import from_promptfoo, is_promptfoo
 from core.files.sheets import Cell, write_table
-from core.files.table import Row, read_table
+from core.files.table import DATA_TYPES, Row, Table, load_data, read_table, table_of
 from core.files.typed import parse_typed
 from core.files.upload import Upload
 from core.files.yaml_text import load_yaml, write_yaml
@@ -33,8 +34,10 @@ _ALIASES = {
     "tags": ("tag",),
 }
 _COLUMNS = {field: (LABELS.get(field, field), *_ALIASES.get(field, ())) for field in _FIELDS}
-# None of their items holds a comma.
-_TOOL_LISTS = ("must_use", "must_not_use", "tool_order")
+_LIST_STYLES: dict[str, ListStyle] = {
+    "success_criteria": "sentences",
+    **dict.fromkeys(["must_use", "must_not_use", "tool_order", "tags"], "names"),
+}
 _HANDOFFS = {name_key(label): trigger for trigger, label in TRIGGER_LABELS.items()} | {
     **dict.fromkeys(["no", "non", "false", "nohandoff"], "none"),
     **dict.fromkeys(["yes", "oui", "true"], "any"),
@@ -48,9 +51,7 @@ class TestFile(Record):
 
 def read_tests(upload: Upload) -> TestFile:
     """All of the file's tests, or Invalid with the row, column and cause of every problem."""
-    table = read_table(upload, _COLUMNS)
-    if table.columns:
-        table.require("name")
+    table, notices = _test_table(upload)
     if len(table.rows) > MAX_TESTS:
         raise Invalid(f"{upload.name} has {len(table.rows):,} tests: the limit is {MAX_TESTS:,}.")
     problems, tests = Problems(upload.name), []
@@ -61,7 +62,25 @@ def read_tests(upload: Upload) -> TestFile:
         if row["name"] and (first := first_with_name.setdefault(fold(row["name"]), row)) is not row:
             problems.add(f"{row.place}, Name", f"{first.place} has the same name. Each test needs its own.")
     problems.raise_if_any()
-    return TestFile(tests=tuple(tests), notices=table.notices)
+    return TestFile(tests=tuple(tests), notices=notices)
+
+
+def _test_table(upload: Upload) -> tuple[Table, tuple[str, ...]]:
+    refuse_botium(upload)
+    if upload.suffix in DATA_TYPES:
+        data = load_data(upload)
+        if is_promptfoo(data):
+            return from_promptfoo(upload, data)
+        table = table_of(upload.name, data, _COLUMNS)
+    else:
+        table = read_table(upload, _COLUMNS)
+    if converted := from_other_tool(table):
+        return converted
+    if not table.columns and upload.suffix not in DATA_TYPES:
+        raise Invalid(f"{upload.name} is empty.")
+    if table.columns:
+        table.require("name")
+    return table, table.notices
 
 
 def _test(row: Row) -> Test:
@@ -95,7 +114,7 @@ def _from_cell(field: str, value: Any) -> Any:
     if kind is dict:
         return _by_tool(value)
     if kind is tuple:
-        return read_list(re.sub("[,;]", "\n", value) if field in _TOOL_LISTS else value)
+        return read_list(value, _LIST_STYLES.get(field, "exact"))
     return value
 
 
@@ -118,7 +137,9 @@ def write_tests(tests: Sequence[Test], format: TestFormat) -> bytes:
         return write_yaml(items)
     used = {*_ALWAYS_WRITTEN, *(field for item in items for field in item)}
     columns = [field for field in _FIELDS if field in used]
-    return write_table(columns, ([_to_cell(item.get(field)) for field in columns] for item in items), format)
+    return write_table(
+        columns, ([_to_cell(field, item.get(field)) for field in columns] for item in items), format
+    )
 
 
 def _without_defaults(test: Test) -> Json:
@@ -126,7 +147,7 @@ def _without_defaults(test: Test) -> Json:
     return {field: given[field] for field in _FIELDS if field in given}
 
 
-def _to_cell(value: Any) -> Cell:
+def _to_cell(field: str, value: Any) -> Cell:
     if isinstance(value, dict):
         return write_yaml(value).decode()
-    return write_list(value) if isinstance(value, list) else value
+    return write_list(value, _LIST_STYLES.get(field, "exact")) if isinstance(value, list) else value

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from core.files.cells import as_text, name_key, read_number, read_whole_number, read_yes_no
 from core.files.problems import Problems
 from core.files.upload import Upload
-from core.files.yaml_text import Unquoted, load_yaml
+from core.files.yaml_text import Unquoted, as_json, load_yaml
 from core.records.base import Record
 from core.records.errors import Invalid
 
@@ -21,7 +21,7 @@ _NOTHING = ("", "~", "null")
 
 def read_yaml(upload: Upload) -> Any:
     """YAML as JSON values. Only true, false, null and plain numbers are not text: `no` and `007` are."""
-    return _as_json(load_yaml(upload))
+    return as_json(load_yaml(upload))
 
 
 def read_yaml_record(upload: Upload, shape: type[Shape]) -> Shape:
@@ -79,14 +79,14 @@ class _Reading:
             return _single(value, kinds)
         except ValueError as error:
             self.causes[path] = str(error)
-            return _as_json(value)
+            return as_json(value)
 
 
 def _single(value: Any, kinds: tuple[Any, ...]) -> Any:
     if isinstance(value, dict) and str in kinds:
-        raise ValueError("This must be text. If it holds a colon or braces, put quotes around it.")
+        return _with_colon(value)
     if not isinstance(value, str):
-        return as_text(value) if isinstance(value, bool) and kinds == (str,) else _as_json(value)
+        return as_text(value) if isinstance(value, bool) and kinds == (str,) else as_json(value)
     if choices := _choices(kinds):
         return choices.get(name_key(value), str(value))
     if str in kinds:
@@ -96,7 +96,16 @@ def _single(value: Any, kinds: tuple[Any, ...]) -> Any:
         if choices := _choices(_kinds(get_args(kinds[0])[0])):
             return [choices.get(name_key(word), word.strip()) for word in re.findall(r"[^,;\n]+", value)]
         return str(value)
-    return _READERS[kinds[0]](value) if kinds[0] in _READERS else _as_json(value)
+    return _READERS[kinds[0]](value) if kinds[0] in _READERS else as_json(value)
+
+
+def _with_colon(pair: dict[str, Any]) -> str:
+    """YAML takes the list item "Never say: sorry" for a setting and its value."""
+    if len(pair) == 1:
+        [(before, after)] = pair.items()
+        if isinstance(after, Unquoted) and after:
+            return f"{before}: {after}"
+    raise ValueError("This must be text. If it holds a colon or braces, put quotes around it.")
 
 
 def _is_blank(value: Any, annotation: Any) -> bool:
@@ -104,14 +113,6 @@ def _is_blank(value: Any, annotation: Any) -> bool:
     if isinstance(value, Unquoted):
         return value in _NOTHING and NoneType not in _kinds(annotation)
     return value is None and NoneType not in _kinds(annotation)
-
-
-def _as_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _as_json(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_as_json(item) for item in value]
-    return value.as_json if isinstance(value, Unquoted) else value
 
 
 @cache

@@ -4,9 +4,13 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Self
 
+from charset_normalizer import from_bytes
+
 from core.files.limits import MAX_FILE_BYTES, MB
 from core.records.errors import Invalid
 from core.records.text import clean
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -41,11 +45,17 @@ class Upload:
 
     def text(self) -> str:
         """The contents, with plain line ends."""
-        from bs4 import UnicodeDammit
-
-        text = UnicodeDammit(self.data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        if "\0" in text:
-            raise Invalid(f"{self.name} is not a text file. Save it again as UTF-8 text.")
+        # The smallest sample, so that valid bytes decide, and not how much the text looks like prose.
+        decoded = from_bytes(
+            self.data,
+            steps=1,
+            chunk_size=1,
+            threshold=100,
+            cp_isolation=_ENCODINGS,
+            preemptive_behaviour=False,
+        ).best()
+        if decoded is None or "\0" in (text := str(decoded)):
+            raise Invalid(f"{self.name} cannot be read as text. Save it again, choosing UTF-8.")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

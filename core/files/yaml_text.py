@@ -13,25 +13,33 @@ from core.records.errors import Invalid
 
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _JSON_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?([eE](-[0-9]{1,3}|\+?[0-9]{1,2}))?")
+# As in "Where is order #1042?".
+_NUMBER_SIGN = re.compile(r" +#[A-Z]{0,3}-?\d")
 
 
 class Unquoted(str):
     """A value typed without quotes. Only its field can tell whether `no` or `007` is text."""
 
-    @property
-    def as_json(self) -> Any:
-        if _JSON_NUMBER.fullmatch(self):
-            return json.loads(self)
-        return _WORDS.get(self.lower(), str(self))
+
+def as_json(value: Any) -> Any:
+    """For a value that may be anything: only true, false, null and plain numbers are not text."""
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [as_json(item) for item in value]
+    if not isinstance(value, Unquoted):
+        return value
+    return json.loads(value) if _JSON_NUMBER.fullmatch(value) else _WORDS.get(value.lower(), str(value))
 
 
 def load_yaml(upload: Upload) -> Any:
     """Dicts, lists and strings only. Several documents in one file are refused."""
     check_size(upload.name, len(upload.data), MAX_YAML_BYTES)
-    builder, line = _Builder(), 1
+    text = upload.text()
+    builder, line = _Builder(text), 1
     try:
-        for event in yaml.parse(upload.text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
-            line = event.start_mark.line + 1
+        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+            line = event.start_mark.line + 1 if event.start_mark else line
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else line
@@ -65,7 +73,8 @@ class _Node:
 class _Builder:
     """Builds from the parser's events, because PyYAML's own builder can neither count nor stop early."""
 
-    def __init__(self) -> None:
+    def __init__(self, text: str) -> None:
+        self._text = text
         self._open = [_Node([])]
         self._anchors: dict[str, _Node] = {}
         self.documents = self._open[0].children
@@ -73,6 +82,8 @@ class _Builder:
     def take(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.ScalarEvent):
             text = event.value if event.style or event.tag else Unquoted(event.value)
+            if not event.style and event.end_mark and _NUMBER_SIGN.match(self._text, event.end_mark.index):
+                raise ValueError('everything from "#" on would be lost as a comment. Put the text in quotes.')
             self._add(_Node(text, event.anchor, characters=len(text)))
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -129,7 +140,7 @@ def _mapping(children: list[Any]) -> dict[str, Any]:
 class _Dumper(yaml.SafeDumper):
     def represent_text(self, text: str) -> yaml.ScalarNode:
         style = None
-        if re.search("[\x85\u2028\u2029]", text) or Unquoted(text).as_json != text:
+        if re.search("[\x85\u2028\u2029]", text) or as_json(Unquoted(text)) != text:
             style = '"'
         elif "\n" in text:
             style = "|"
