@@ -49,6 +49,10 @@ def _entries(article: Article, analyser: Analyser) -> list[Entry]:
     entries = []
     for heading, text in cut(article.body):
         label = article.title if heading in ("", article.title) else f"{article.title}\n{heading}"
-        terms = Terms(tuple(analyser.terms(label)), tuple(analyser.terms(f"{article.title} {text}")))
+        terms = Terms(
+            tuple(analyser.terms(label)),
+            analyser.numbered(label),
+            analyser.numbered(f"{article.title} {text}"),
+        )
         entries.append(Entry(Passage(article=article.key, title=article.title, text=text), label, terms))
     return entries

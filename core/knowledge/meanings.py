@@ -20,7 +20,7 @@ _UNRELATED = (
 # On a scale from 0, unrelated, to 1, the same.
 _CLOSE = 0.3
 _PLAUSIBLE = 0.18
-_MEANING_WEIGHT = 0.7
+_MEANING_WEIGHT = 0.75
 _LONGEST_QUESTION = 2000
 
 
@@ -46,8 +46,7 @@ class Meanings:
         return replace(words, scores=scores, matches=matches)
 
     def _closeness(self, rows: Vectors, asked: Vectors) -> Scores:
-        closeness: Scores = (rows @ asked - self.unrelated) / max(1 - self.unrelated, 1e-6)
-        return closeness
+        return np.asarray((rows @ asked - self.unrelated) / max(1 - self.unrelated, 1e-6), np.float32)
 
 
 def _scaled(scores: Scores) -> Scores:

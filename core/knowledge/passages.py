@@ -37,11 +37,10 @@ def _sections(body: str) -> Iterator[tuple[str, str]]:
     heading, start = "", 0
     for found in _HEADING.finditer(body):
         text = body[start : found.start()].strip()
-        if text:
-            following = found[0].strip("# \t")
-        else:
+        following = found[0].strip("# \t")
+        if heading and not text:
             # A heading straight after another narrows it.
-            following = "\n".join(filter(None, [heading, found[0].strip("# \t")]))
+            following = f"{heading}\n{following}"
         if len(following) <= _LONGEST_HEADING:
             yield heading, text
             heading, start = following, found.end()

@@ -2,6 +2,7 @@
 
 import re
 import threading
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import regex
@@ -52,17 +53,25 @@ class Analyser:
 
     def __init__(self, code: str) -> None:
         self._code = code
-        self._stemming = threading.Lock()
+        self._lock = threading.Lock()
         try:
             self._stemmer = Stemmer.Stemmer(code)
         except (KeyError, UnicodeError):
             self._stemmer = None
         self._common = frozenset(_words(f"{' '.join(_stop_words(code))} {_SMALL_TALK.get(code, '')}"))
         self._terms_of = lru_cache(maxsize=200_000)(self._analyse)
+        self.numbers = {"": 0}
+        """A number for each term that was ever indexed, so that an unchanged passage needs no new ones."""
 
     def terms(self, text: str) -> list[str]:
         # Most of what stands between two spaces has been seen before.
         return [term for chunk in text.split() for term in self._terms_of(chunk)]
+
+    def numbered(self, text: str) -> list[int]:
+        """Never empty, as bm25s cannot index a field in which nothing has a word."""
+        terms = self.terms(text) or [""]
+        with self._lock:
+            return [self.numbers.setdefault(term, len(self.numbers)) for term in terms]
 
     def _analyse(self, chunk: str) -> tuple[str, ...]:
         return tuple(map(self._term, _words(chunk)))
@@ -72,15 +81,23 @@ class Analyser:
             return f"_{word}"
         if self._stemmer is None:
             return word
-        with self._stemming:
+        with self._lock:
             stem: str = self._stemmer.stemWord(word)
-            # Stemmers expect accents. Without them, an ending such as "-ées" comes off in two steps.
-            return stem if self._code == "en" else str(self._stemmer.stemWord(stem))
+            if self._code != "en":
+                # Stemmers expect accents. Without them, an ending such as "-ées" comes off in two steps.
+                stem = self._stemmer.stemWord(stem)
+        # The French stemmer leaves the plural on "vélos" and "menus".
+        return stem.removesuffix("s") if self._code == "fr" and len(stem) > 4 else stem
 
 
 def is_common(term: str) -> bool:
     """Whether it is a word such as "how" or "the", which says nothing about the subject."""
     return term[0] == "_"
+
+
+def words_in(terms: Iterable[str]) -> float:
+    """About how many words these make: most pairs of characters straddle two words, or are part of one."""
+    return sum(1 / 3 if _PAIRS.match(term) else 1 for term in terms)
 
 
 def analyser_for(language: str) -> Analyser:
