@@ -98,8 +98,20 @@ def _speakers(openings: list[_Opening]) -> set[str]:
         by_role = {label for label in by_role if len(label) > 1}
     sides = len({role_of(label) for label in by_role})
     names = [label for label, _ in counts.most_common() if not role_of(label)]
-    regulars = [label for label in names if counts[label] > 1 and sides < 2]
+    regulars = [label for label in names if counts[label] > 1] if sides < 2 else _taking_over(openings)
     return {*by_role, *names[: 2 - sides], *regulars}
+
+
+def _taking_over(openings: list[_Opening]) -> list[str]:
+    """Names that come in after the bot, and then answer the customer."""
+    follows: dict[str, list[Role | None]] = {}
+    side = None
+    for opening in openings:
+        if role := role_of(opening.label):
+            side = role
+        else:
+            follows.setdefault(opening.label, []).append(side)
+    return [label for label, sides in follows.items() if sides[0] == "agent" and "customer" in sides]
 
 
 def _roles(texts: list[tuple[str, str]], customer: str) -> dict[str, Role]:

@@ -1,6 +1,7 @@
 """Telling the customer from the agent by the label of a message."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from core.records.text import fold
@@ -21,6 +22,7 @@ _WORDS: dict[Role, re.Pattern[str]] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def role_of(label: str) -> Role | None:
     words = fold(label).replace("_", " ")
     return next((role for role, pattern in _WORDS.items() if pattern.search(words)), None)
