@@ -21,11 +21,10 @@ async def play(
     settings, connection = agent.spec.settings, agent.services.connection
     cast = cast_for(settings, test, connection)
     models = agent.services.models(journal)
-    missing = missing_models(settings, test, connection)
     try:
-        # Without a judge, a rule check can still show a failure.
-        if missing and not (missing == ["judge"] and test.has_rule_checks):
-            raise Undecided(f"This test needs a model for the {listed(list(missing))}. {HOW_TO_CONNECT}")
+        if not can_play(settings, test, connection):
+            missing = listed([*missing_models(settings, test, connection)])
+            raise Undecided(f"This test needs a model for the {missing}. {HOW_TO_CONNECT}")
         if test.needs_judge and not test.has_rule_checks:
             models.playing("judge")  # Raises for a refused judge, before a chat is paid for.
         customer, bot = customer_for(test, models), agent.start(test, journal)
@@ -55,3 +54,9 @@ def missing_models(settings: AgentSettings, test: Test, connection: Connection) 
         "judge": test.needs_judge and not cast.judge,
     }
     return [role for role, lacks in missing.items() if lacks]
+
+
+def can_play(settings: AgentSettings, test: Test, connection: Connection) -> bool:
+    missing = missing_models(settings, test, connection)
+    # Without a judge, a rule check can still show a failure.
+    return not missing or (missing == ["judge"] and test.has_rule_checks)

@@ -10,6 +10,8 @@ from core.records.text import counted
 Verdict = Literal["pass", "fail", "error"]
 Ending = Literal["customer_done", "script_done", "max_turns", "handoff", "cut_short"]
 
+VERDICT_LABELS: dict[Verdict, str] = {"pass": "Pass", "fail": "Fail", "error": "Error"}
+
 
 class Check(Record):
     kind: Literal["rule", "criterion", "facts"]
@@ -38,6 +40,10 @@ class Cast(Record):
     judge: str = ""
     judge_prompt: str = ""
 
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.customer, self.agent, self.judge))))
+
 
 class Outcome(Record):
     verdict: Verdict
@@ -56,6 +62,8 @@ class Tally(Record):
     passed: int = 0
     failed: int = 0
     errors: int = 0
+    overrides: int = 0
+    """How many of these verdicts a person set against the judge."""
 
     @classmethod
     def of(cls, verdicts: Iterable[Verdict]) -> Self:
@@ -75,12 +83,25 @@ class Tally(Record):
         return self.passed / self.judged if self.judged else None
 
     @property
+    def mixed(self) -> bool:
+        return bool(self.passed and self.failed)
+
+    @property
+    def counts(self) -> str:
+        return f"{self.passed:,} of {self.judged:,}"
+
+    @property
     def sentence(self) -> str:
+        overrides = f" (includes {counted(self.overrides, 'override')})" if self.overrides else ""
         if self.errors:
-            return f"{self.passed:,} of {self.judged:,} judged passed, {counted(self.errors, 'error')}"
+            return f"{self.counts} judged passed, {counted(self.errors, 'error')}{overrides}"
         if self.pass_rate is None:
             return "No results"
-        return f"{percent(self.pass_rate)} passed, {self.passed:,} of {self.judged:,}"
+        return f"{percent(self.pass_rate)} passed, {self.counts}{overrides}"
+
+    def plus(self, verdict: Verdict) -> Self:
+        field = {"pass": "passed", "fail": "failed", "error": "errors"}[verdict]
+        return self.but(**{field: getattr(self, field) + 1})
 
 
 def percent(share: float) -> str:

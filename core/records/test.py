@@ -70,6 +70,18 @@ class Situation(Record):
     tool_failures: dict[str, Text] = Field(default_factory=dict)
     customer_note: Text = Field("", max_length=2000)
 
+    @field_validator("tool_results", "tool_failures", mode="before")
+    @classmethod
+    def _one_tool_a_line(cls, typed: object) -> object:
+        if not isinstance(typed, str):
+            return typed
+        lines = [line.partition(":") for line in typed.splitlines() if line.strip()]
+        if not all(tool.strip() and said.strip() for tool, _, said in lines):
+            raise ValueError('Write one tool a line, as in "orders: Order 1042 is late".')
+        if len({tool.strip() for tool, _, _ in lines}) < len(lines):
+            raise ValueError("A tool is named twice. Give each tool one line.")
+        return {tool.strip(): said.strip() for tool, _, said in lines}
+
 
 class Test(TextRules, Situation):
     name: Name

@@ -1,0 +1,108 @@
+"""`run`, `resume` and `history`."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+
+from core.cli import INCOMPLETE, NOTHING_RAN
+from core.cli.client import Client, connect, step
+from core.cli.folders import agent_folder, import_agent
+from core.cli.following import follow, run_options
+from core.cli.output import JunitCase, say, say_json, write_junit
+from core.records.base import Json
+from core.records.text import listed
+
+
+def run(options: Namespace) -> int:
+    name, tests = options.agent, options.test
+    folder = agent_folder(options.agent)
+    with connect() as client:
+        if folder:
+            name, tests = import_agent(client, folder), tests or [test.name for test in folder.tests]
+        request = {**run_options(options), "tests": tests, "changed": options.changed, "note": options.note}
+        finished = _finish(client, client.call("POST", f"/agents/{step(name)}/runs", request), options)
+        if options.html:
+            options.html.write_text(client.call("GET", f"/reports/{finished['id']}"), encoding="utf-8")
+    if options.junit:
+        write_junit(options.junit, finished["agent"], _junit_cases(finished))
+    return _exit_status(finished)
+
+
+def resume(options: Namespace) -> int:
+    with connect() as client:
+        return _exit_status(
+            _finish(client, client.call("POST", f"/agents/{step(options.agent)}/resume"), options)
+        )
+
+
+def history(options: Namespace) -> int:
+    with connect() as client:
+        runs = client.call("GET", f"/agents/{step(options.agent)}/runs")
+    if options.json:
+        say_json(runs)
+        return 0
+    for each in runs:
+        when = each["started_at"][:16].replace("T", " ")
+        state = each["status"] if each["status"] != "finished" or each["complete"] else "incomplete"
+        say(f"{when} UTC  {each['title']:<14} {state:<12} {each['summary']}")
+    if not runs:
+        say("No runs yet.")
+    return 0
+
+
+def _finish(client: Client, started: Json, options: Namespace) -> Json:
+    follow(client, started)
+    finished: Json = client.call("GET", f"/runs/{started['id']}")
+    if options.json:
+        say_json(finished)
+    else:
+        say("\n".join(_in_words(finished)))
+    return finished
+
+
+def _in_words(run: Json) -> Iterator[str]:
+    for result in sorted(
+        run["results"], key=lambda result: ["pass", "error", "fail"].index(result["verdict"])
+    ):
+        if result["reason"] == run["stop_reason"]:
+            continue
+        notes = [
+            result["change_summary"] * (result["change"] != "new"),
+            "carried over" * result["carried_over"],
+        ]
+        if suspects := result["suspects"] + result["suspect_settings"]:
+            notes.append(f"{'cause' if result['cause'] else 'suspects'}: {listed(suspects)}")
+        remark = f"  ({'; '.join(filter(None, notes))})" if any(notes) else ""
+        yield f"{result['verdict'].upper():<5} {_name(run, result)}{remark}"
+        if result["verdict"] != "pass":
+            yield f"      {result['reason']}"
+    yield ""
+    for fact in run["replaced_facts"]:
+        for test in fact["failing_tests"]:
+            yield f'"{test}" may be out of date: it expects "{fact["old"]}", which is now "{fact["new"]}".'
+        if fact["summary"]:
+            yield f'"{fact["old"]}" is in: {listed(fact["articles"] + fact["settings"] + fact["passing_tests"])}.'
+    if run["untested_articles"]:
+        yield f"Changed, with no test: {listed(run['untested_articles'])}."
+    yield run["headline"]
+    if not run["errors"]:
+        yield ". ".join(filter(None, [run["summary"], run["steadiness"]])) + "."
+
+
+def _name(run: Json, result: Json) -> str:
+    return f"{result['test']} #{result['repeat']}" if run["repeats"] > 1 else str(result["test"])
+
+
+def _junit_cases(run: Json) -> Iterator[JunitCase]:
+    for result in run["results"]:
+        chat = "\n".join(f"{message['role']}: {message['text']}" for message in result["transcript"])
+        yield JunitCase(_name(run, result), result["verdict"], result["reason"], chat)
+    if run["status"] != "finished":
+        yield JunitCase("The whole run", "error", run["headline"])
+
+
+def _exit_status(run: Json) -> int:
+    if run["failed"]:
+        return 1
+    if run["stop_reason"] and not run["passed"]:
+        return NOTHING_RAN
+    return 0 if run["complete"] else INCOMPLETE

@@ -1,0 +1,76 @@
+"""What changed between two versions, and what that did to the tests."""
+
+from typing import Literal
+
+from core.records.base import Record
+from core.records.outcome import Tally
+
+Change = Literal["new", "same", "fixed", "regressed", "flaky", "unconfirmed"]
+
+
+class Edit(Record):
+    part: Literal["article", "setting"]
+    key: str
+    title: str
+    how: Literal["added", "changed", "removed"]
+
+
+class Comparison(Record):
+    """One test in one run, beside its baseline."""
+
+    run_id: str
+    test_id: str
+    change: Change
+    old: Tally = Tally()
+    new: Tally = Tally()
+    baseline_id: str = ""
+    baseline_version: int | None = None
+    suspects: tuple[Edit, ...] = ()
+    has_cause: bool = False
+    """The regression is confirmed, and its one suspect touched the chat."""
+    replayed: bool = False
+    """Confirming has been done, whatever it showed."""
+
+    @property
+    def flipped(self) -> bool:
+        return self.change in ("regressed", "fixed", "unconfirmed") and bool(self.baseline_id)
+
+    @property
+    def less_reliable(self) -> bool:
+        return self.change == "unconfirmed" and self.new.mixed and not self.old.failed
+
+    @property
+    def label(self) -> str:
+        was_and_now = f"was {self.old.counts}, now {self.new.counts}"
+        if self.less_reliable:
+            return f"Less reliable since this change: {was_and_now}"
+        if self.change == "flaky":
+            return f"Flaky: passed {(self.new if self.new.mixed or not self.old.mixed else self.old).counts}"
+        labels = {
+            "new": "New",
+            "regressed": "Broke",
+            "fixed": "Fixed",
+            "unconfirmed": f"Unconfirmed: {was_and_now}",
+        }
+        return labels.get(self.change, "Still failing" if self.new.failed else "")
+
+
+class ReplacedFact(Record):
+    """Something that an edit replaced, and where the old wording still stands."""
+
+    old: str
+    new: str
+    edit: Edit
+    articles: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    passing_tests: tuple[str, ...] = ()
+    failing_tests: tuple[str, ...] = ()
+
+
+class Findings(Record):
+    """What a run shows about the edits since the last check."""
+
+    since_version: int | None = None
+    edits: tuple[Edit, ...] = ()
+    untested: tuple[Edit, ...] = ()
+    replaced_facts: tuple[ReplacedFact, ...] = ()

@@ -1,0 +1,1 @@
+"""Runs in the background, and what comparing them shows."""

@@ -1,0 +1,124 @@
+"""One test beside its baseline: did it change, is that real, and which edit did it?"""
+
+import asyncio
+from dataclasses import dataclass, field, replace
+
+from core.records.change import Comparison, Edit
+from core.records.errors import RunStopped
+from core.records.outcome import Tally
+from core.records.run import Result
+from core.records.saved import SavedTest
+from core.runs.edits import edits_between, that_matter, touching
+from core.runs.evidence import MOST_CHATS, Evidence
+from core.runs.player import Played, Player
+from core.store import agents, results
+
+MOST_SUSPECTS = 20
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """The agent as a baseline knew it."""
+
+    player: Player
+    edits: list[Edit]
+
+
+@dataclass
+class Comparer:
+    current: Player
+    _earlier: dict[tuple[int, str], Earlier] = field(default_factory=dict)
+
+    async def compare(
+        self, saved: SavedTest, baseline: list[Played], now: list[Played], before: Comparison | None
+    ) -> Comparison:
+        """From the chats already played. `before` is the baseline's own comparison."""
+        new = Tally.of(played.result.verdict for played in now)
+        run_id = self.current.session.run.id
+        comparison = Comparison(
+            run_id=run_id, test_id=saved.id, change="flaky" if new.mixed else "new", new=new
+        )
+        if not baseline:
+            return comparison
+        old, first = Tally.of(played.result.verdict for played in baseline), baseline[0].result
+        comparison = comparison.but(old=old, baseline_id=first.id, baseline_version=first.version)
+        if before and before.change == "flaky" and all(played.result.carried_from for played in now):
+            return comparison.but(change="flaky", old=before.old, new=before.new)
+        if not new.judged or not Evidence(old, new).flipped:
+            return comparison.but(change="flaky" if new.mixed else "same")
+        return self._concluded(comparison, await self._evidence(baseline, now), baseline, now)
+
+    async def confirm(
+        self,
+        saved: SavedTest,
+        baseline: list[Played],
+        now: list[Played],
+        comparison: Comparison,
+        done: list[Result],
+    ) -> Comparison:
+        """Play it afresh on both versions until the evidence is clear. `done` was played before an interruption."""
+        evidence = await self._evidence(baseline, now)
+        players = {"old": self._known_to(baseline[0]).player, "new": self.current}
+        verdicts = {(result.purpose, result.repeat): result.verdict for result in done}
+        while side := evidence.next_side():
+            tally: Tally = getattr(evidence, side)
+            repeat = tally.total + 1
+            try:
+                verdict = (
+                    verdicts.get((side, repeat))
+                    or (await players[side].play(saved, side, repeat)).result.verdict
+                )
+            except RunStopped:
+                # The old version's model may be gone, which must not stop the rest of the check.
+                if side == "new":
+                    raise
+                break
+            evidence = (
+                replace(evidence, old=tally.plus(verdict))
+                if side == "old"
+                else replace(evidence, new=tally.plus(verdict))
+            )
+        return self._concluded(comparison.but(replayed=True), evidence, baseline, now)
+
+    async def _evidence(self, baseline: list[Played], now: list[Played]) -> Evidence:
+        session, first = self.current.session, baseline[0]
+        old, new = (Tally.of(played.result.verdict for played in chats) for chats in (baseline, now))
+        outside = self.current.spec.settings.runs_elsewhere
+        if not new.mixed and not any(played.result.used_a_model for played in (*baseline, *now)):
+            return Evidence(old, new, certain=True)
+        record = await asyncio.to_thread(
+            results.track_record, session.db, session.run, first.result, MOST_CHATS
+        )
+        earlier = self._known_to(first)
+        if outside or earlier.player.spec.settings.runs_elsewhere or not earlier.edits:
+            # There is no old version to play, so its earlier results stand in for it.
+            unchanged = not outside and not earlier.edits
+            return Evidence(record if record.judged else old, new, can_replay_old=False, unchanged=unchanged)
+        return Evidence(old, new, varies=record.mixed)
+
+    def _concluded(
+        self, comparison: Comparison, evidence: Evidence, baseline: list[Played], now: list[Played]
+    ) -> Comparison:
+        comparison = comparison.but(change=evidence.change(), old=evidence.old, new=evidence.new)
+        passed = next((played for played in baseline if played.result.verdict == "pass"), None)
+        failed = next((played for played in now if played.result.verdict == "fail"), None)
+        if not passed or not failed or comparison.change not in ("regressed", "unconfirmed"):
+            return comparison
+        edits, settings = self._known_to(passed).edits, self.current.spec.settings
+        touched = touching(edits, settings, passed.outcome.transcript, failed.outcome.transcript)
+        # Inside an outside bot, anything else may have changed too.
+        has_cause = comparison.change == "regressed" and len(touched) == 1 and not settings.runs_elsewhere
+        suspects = tuple((touched or edits)[:MOST_SUSPECTS])
+        return comparison.but(baseline_id=passed.result.id, suspects=suspects, has_cause=has_cause)
+
+    def _known_to(self, baseline: Played) -> Earlier:
+        version, model = key = baseline.result.version, baseline.result.agent_model
+        if key not in self._earlier:
+            current, session = self.current, self.current.session
+            spec = agents.spec(session.db, session.run.subject_id, version)
+            # A new default model is a change too, though it makes no version.
+            if model and model != current.services.connection.model_for("agent", spec.settings.model):
+                spec = spec.but(settings=spec.settings.but(model=model))
+            player = Player(session, current.services, current.caps, version, spec)
+            self._earlier[key] = Earlier(player, that_matter(edits_between(spec, current.spec)))
+        return self._earlier[key]

@@ -1,0 +1,172 @@
+"""The DuckDB file, shared safely between threads."""
+
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import duckdb
+from pydantic_core import from_json, to_json
+
+from core.records.base import Json, Record
+from core.records.errors import Invalid, RehearsalError
+from core.store.migrate import applied_migrations, copy_database, migrate
+
+R = TypeVar("R", bound=Record)
+
+_OPTIONS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "memory_limit": "1GB",
+}
+
+
+class StorageFailed(RehearsalError):
+    """The disk is full, or the file cannot be used."""
+
+
+class Database:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._writing = threading.RLock()
+        self._thread = threading.local()
+        self._column_types: dict[str, str] = {}
+        self._connection = self._connect()
+
+    def close(self) -> None:
+        with self._writing:
+            self._connection.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing, and one at a time. Whatever this thread reads or writes inside takes part."""
+        if getattr(self._thread, "cursor", None):
+            yield
+            return
+        with self._writing, self._cursor() as cursor:
+            cursor.begin()
+            self._thread.cursor = cursor
+            try:
+                yield
+                cursor.commit()
+            finally:
+                self._thread.cursor = None
+
+    def execute(self, sql: str, *parameters: object) -> None:
+        with self.transaction():
+            self.rows(sql, *parameters)
+
+    def insert(self, table: str, rows: Sequence[Record | Mapping[str, object]]) -> None:
+        """Fields go to the columns of the same name. One JSON text crosses far faster than many values."""
+        if not rows:
+            return
+        if table not in self._column_types:
+            types = {row["column_name"]: row["column_type"] for row in self.rows(f"DESCRIBE {table}")}
+            self._column_types[table] = to_json([types]).decode()
+        self.execute(
+            f"INSERT INTO {table} SELECT unnest(row) FROM (SELECT unnest(from_json(?, ?)) AS row)",
+            to_json(rows, inf_nan_mode="null").decode(),
+            self._column_types[table],
+        )
+
+    def rows(self, sql: str, *parameters: object) -> list[Json]:
+        """JSON columns come back parsed, and times in UTC. Pass a long list as `among(values)`."""
+        with self._cursor() as cursor:
+            cursor.execute(
+                sql, [_naive(value) if isinstance(value, datetime) else value for value in parameters]
+            )
+            columns = [(name, str(kind)) for name, kind, *_ in cursor.description]
+            rows = [dict(zip(dict(columns), values, strict=True)) for values in cursor.fetchall()]
+        for name, kind in columns:
+            if read := _READERS.get(kind):
+                for row in rows:
+                    row[name] = row[name] and read(row[name])
+        return rows
+
+    def records(self, shape: type[R], sql: str, *parameters: object) -> list[R]:
+        return [shape.model_validate(row) for row in self.rows(sql, *parameters)]
+
+    def record(self, shape: type[R], sql: str, *parameters: object) -> R | None:
+        return next(iter(self.records(shape, sql, *parameters)), None)
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        return next((value for row in self.rows(sql, *parameters) for value in row.values()), None)
+
+    def copy_to(self, target: Path) -> None:
+        with self._writing, self._cursor() as cursor:
+            copy_database(cursor, target)
+
+    @contextmanager
+    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
+        if cursor := getattr(self._thread, "cursor", None):
+            yield cursor
+            return
+        connection = self._connection
+        try:
+            # Threads that share a cursor get each other's rows.
+            with connection.cursor() as cursor:
+                yield cursor
+        except (duckdb.IOException, duckdb.TransactionException) as error:
+            raise _storage_failed(error) from error
+        except (duckdb.FatalException, duckdb.ConnectionException) as error:
+            self._reconnect(connection)
+            raise _storage_failed(error) from error
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        try:
+            if not self.file.exists():
+                # Made under another name, so that a crash cannot leave half a file.
+                partial = self.file.with_suffix(".new")
+                partial.unlink(missing_ok=True)
+                duckdb.connect(partial, config=_OPTIONS).close()
+                partial.chmod(0o600)
+                partial.replace(self.file)
+            connection = duckdb.connect(self.file, config=_OPTIONS)
+            try:
+                migrate(connection, self.file)
+            except BaseException:
+                connection.close()
+                raise
+        except (duckdb.OperationalError, duckdb.FatalException) as error:
+            raise _storage_failed(error) from error
+        return connection
+
+    def _reconnect(self, broken: duckdb.DuckDBPyConnection) -> None:
+        """After a failed checkpoint, DuckDB refuses everything until the file is opened again."""
+        with self._writing:
+            if self._connection is broken:
+                broken.close()
+                self._connection = self._connect()
+
+
+def check_backup(file: Path) -> None:
+    """Raises unless this is a workspace that this version can open."""
+    try:
+        with duckdb.connect(file, read_only=True, config=_OPTIONS) as connection:
+            applied_migrations(connection)
+    except duckdb.Error:
+        raise Invalid(f"{file} is not a Rehearsal backup.") from None
+
+
+AMONG = "(SELECT unnest(from_json(?, '[\"TEXT\"]')))"
+"""For `column IN {AMONG}`, with `among(values)` as its parameter."""
+
+
+def among(values: Sequence[str]) -> str:
+    return to_json(values).decode()
+
+
+def _naive(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None)
+
+
+def _storage_failed(error: duckdb.Error) -> StorageFailed:
+    cause = str(error).splitlines()[0]
+    return StorageFailed(f"The workspace could not be read or saved. Is the disk full? ({cause})")
+
+
+_READERS: dict[str, Any] = {"JSON": from_json, "TIMESTAMP": lambda moment: moment.replace(tzinfo=UTC)}

@@ -1,0 +1,103 @@
+"""Results, and how each test compares with its baseline."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from core.records.change import Comparison
+from core.records.errors import NotFound
+from core.records.outcome import Outcome, Tally, Verdict
+from core.records.run import Result, Run
+from core.store.database import AMONG, Database, among
+from core.store.runs import TALLY
+
+_RESULTS = "SELECT * EXCLUDE (outcome) FROM results"
+_IN_RUN = "run_id = ? AND test_id = coalesce(?, test_id)"
+_EARLIER = f"agent_id = ? AND run_id < ? AND verdict != 'error' AND basis IN {AMONG}"
+
+
+def of_run(db: Database, run_id: str, only_test: str | None = None) -> list[Result]:
+    """Confirmation chats included."""
+    return db.records(
+        Result, f"{_RESULTS} WHERE {_IN_RUN} ORDER BY test_id, purpose, repeat", run_id, only_test
+    )
+
+
+def get(db: Database, result_id: str) -> Result:
+    if result := db.record(Result, f"{_RESULTS} WHERE id = ?", result_id):
+        return result
+    raise NotFound("There is no such result. Old runs may have been cleared.")
+
+
+def outcomes(db: Database, ids: Sequence[str]) -> dict[str, Outcome]:
+    """By result id. Those that have been cleared are left out."""
+    if not ids:
+        return {}
+    sql = f"SELECT id, outcome FROM results WHERE id BETWEEN ? AND ? AND id IN {AMONG}"
+    return {
+        row["id"]: Outcome.model_validate(row["outcome"])
+        for row in db.rows(sql, min(ids), max(ids), among(ids))
+    }
+
+
+def baselines(db: Database, run: Run, bases: Sequence[str]) -> dict[str, list[Result]]:
+    """For each test id, its judged results in the last earlier run that judged it on the same basis.
+
+    A carried-over result stands in for the fresh one that it repeats: it has the same chat, and shows
+    that the chat still held on a later version.
+    """
+    latest = f"SELECT (basis, max(run_id)) FROM results WHERE purpose = 'main' AND {_EARLIER} GROUP BY basis"
+    ids = db.rows(
+        f"SELECT id FROM results WHERE purpose = 'main' AND verdict != 'error' AND (basis, run_id) IN ({latest})",
+        run.subject_id,
+        run.id,
+        among(bases),
+    )
+    by_test = defaultdict(list)
+    if ids:
+        sql = f"{_RESULTS} WHERE id IN {AMONG} ORDER BY repeat"
+        for result in db.records(Result, sql, among([row["id"] for row in ids])):
+            by_test[result.test_id].append(result)
+    return by_test
+
+
+def track_record(db: Database, run: Run, baseline: Result, most: int) -> Tally:
+    """The latest fresh results on the baseline's version, since the test last clearly changed."""
+    sql = f"""SELECT {TALLY} FROM (
+                SELECT verdict, overridden FROM results
+                WHERE {_EARLIER} AND version = ? AND agent_model = ? AND carried_from = '' AND purpose != 'old'
+                  AND run_id >= (SELECT coalesce(max(run_id), '') FROM comparisons
+                                 WHERE test_id = ? AND run_id < ? AND change IN ('regressed', 'fixed'))
+                ORDER BY id DESC LIMIT ?)"""
+    earlier = (run.subject_id, run.id, among([baseline.basis]))
+    return Tally.model_validate(
+        db.value(sql, *earlier, baseline.version, baseline.agent_model, baseline.test_id, run.id, most)
+    )
+
+
+def set_verdict(db: Database, result_id: str, verdict: Verdict) -> None:
+    """A person's verdict. The judge's stays in the outcome."""
+    sql = "UPDATE results SET verdict = ?, overridden = (outcome ->> 'verdict') != ? WHERE id = ?"
+    db.execute(sql, verdict, verdict, result_id)
+
+
+def comparisons(db: Database, run_id: str, only_test: str | None = None) -> dict[str, Comparison]:
+    """By test id."""
+    found = db.records(Comparison, f"SELECT * FROM comparisons WHERE {_IN_RUN}", run_id, only_test)
+    return {comparison.test_id: comparison for comparison in found}
+
+
+def replace_comparison(db: Database, comparison: Comparison) -> None:
+    with db.transaction():
+        db.execute(
+            "DELETE FROM comparisons WHERE run_id = ? AND test_id = ?", comparison.run_id, comparison.test_id
+        )
+        db.insert("comparisons", [comparison])
+
+
+def coverage(db: Database, agent_id: str, test_ids: Sequence[str]) -> dict[str, list[str]]:
+    """For each article key, the ids of the tests whose latest judged chat was given it."""
+    sql = f"""SELECT article, list(test_id ORDER BY test_id) AS tests FROM (
+                SELECT test_id, unnest(arg_max(articles, id)) AS article FROM results
+                WHERE agent_id = ? AND purpose = 'main' AND verdict != 'error' AND test_id IN {AMONG}
+                GROUP BY test_id) GROUP BY article"""
+    return {row["article"]: row["tests"] for row in db.rows(sql, agent_id, among(test_ids))}

@@ -1,0 +1,165 @@
+"""Adding, editing and deleting tests."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from core.agents import missing_models, observable
+from core.judge import unobservable
+from core.records.base import new_id
+from core.records.change import ReplacedFact
+from core.records.errors import Conflict, Invalid, NotFound
+from core.records.models import ModelRole
+from core.records.saved import SavedTest
+from core.records.test import Test
+from core.records.text import counted, fold
+from core.runs.facts import brought_up_to_date
+from core.store import agents, tests
+from core.workspace import models
+from core.workspace.access import Actor, needs
+
+
+@needs("viewer")
+def every(actor: Actor, agent_id: str) -> list[SavedTest]:
+    return tests.current(actor.db, agent_id)
+
+
+@needs("viewer")
+def search(actor: Actor, agent_id: str, words: str = "", tags: Sequence[str] = ()) -> list[SavedTest]:
+    """Those that have all of these words, and any of these tags."""
+    wanted = fold(words).split()
+
+    def matches(test: Test) -> bool:
+        if tags and set(tags).isdisjoint(test.tags):
+            return False
+        written = (
+            test.name,
+            test.customer,
+            test.goal,
+            test.first_message,
+            *test.script,
+            *test.success_criteria,
+        )
+        text = fold("\n".join((*written, *test.must_say, *test.must_not_say, *test.tags))) if wanted else ""
+        return all(word in text for word in wanted)
+
+    return [saved for saved in tests.current(actor.db, agent_id) if matches(saved.test)]
+
+
+@needs("viewer")
+def revision(actor: Actor, test_id: str, number: int) -> SavedTest:
+    """As a result knew it, even if it has since been edited or deleted."""
+    [saved] = tests.at(actor.db, {test_id: number})
+    return saved
+
+
+@needs("viewer")
+def with_facts_updated(
+    actor: Actor, agent_id: str, test_id: str, facts: Sequence[ReplacedFact]
+) -> tuple[SavedTest, Test]:
+    """The test as it stands, and as it would be if it expected these new facts. Nothing is saved."""
+    for saved in tests.current(actor.db, agent_id):
+        if saved.id == test_id:
+            return saved, brought_up_to_date(saved.test, facts)
+    raise NotFound("This test has been deleted.")
+
+
+@needs("viewer")
+def has_models(actor: Actor) -> bool:
+    connection = models.connection(actor.workspace)
+    return bool(connection.model_for("customer") and connection.model_for("judge"))
+
+
+@needs("viewer")
+def lacks_models(actor: Actor, agent_id: str, test: Test) -> list[ModelRole]:
+    return missing_models(agents.get(actor.db, agent_id).settings, test, models.connection(actor.workspace))
+
+
+@needs("viewer")
+def impossible_checks(actor: Actor, agent_id: str, test: Test) -> list[str]:
+    """Why some of its checks would end in Error on this agent."""
+    return unobservable(test, observable(agents.get(actor.db, agent_id).settings))
+
+
+@needs("editor")
+def save(actor: Actor, agent_id: str, test: Test, opened: SavedTest | None = None) -> SavedTest:
+    """Adds a test, or edits `opened`, which the form started from."""
+    with actor.db.transaction():
+        existing = tests.current(actor.db, agent_id)
+        if opened:
+            _refuse_if_stale(opened, existing)
+        others = [saved for saved in existing if not opened or saved.id != opened.id]
+        if any(fold(saved.test.name) == fold(test.name) for saved in others):
+            raise Invalid(fields={"name": "Another test of this agent has this name."})
+        if opened and opened.test == test:
+            return opened
+        [saved] = _store(actor, agent_id, [(opened, test)], len(existing))
+        actor.log(f'{"edited" if opened else "added"} the test "{test.name}"')
+        return saved
+
+
+@needs("editor")
+def save_many(actor: Actor, agent_id: str, incoming: Sequence[Test]) -> list[SavedTest]:
+    """All or nothing. A test with a known name replaces that one. Returns those that were new or differed."""
+    if len({fold(test.name) for test in incoming}) < len(incoming):
+        raise Invalid("Two of these tests have the same name.")
+    with actor.db.transaction():
+        existing = {fold(saved.test.name): saved for saved in tests.current(actor.db, agent_id)}
+        pairs = [(existing.get(fold(test.name)), test) for test in incoming]
+        stored = _store(
+            actor, agent_id, [(old, new) for old, new in pairs if not old or old.test != new], len(existing)
+        )
+        if stored:
+            actor.log(f"added or updated {counted(len(stored), 'test')}")
+        return stored
+
+
+@needs("editor")
+def duplicate(actor: Actor, agent_id: str, original: Test) -> SavedTest:
+    with actor.db.transaction():
+        return save(
+            actor, agent_id, original.but(name=free_name(actor, agent_id, f"{original.name[:70]} (copy)"))
+        )
+
+
+@needs("viewer")
+def free_name(actor: Actor, agent_id: str, wanted: str) -> str:
+    """`wanted`, with a number after it if a test has that name."""
+    taken = {fold(saved.test.name) for saved in tests.current(actor.db, agent_id)}
+    names = (wanted[:80] if number == 1 else f"{wanted[:75]} {number}" for number in count(1))
+    return next(name for name in names if fold(name) not in taken)
+
+
+@needs("editor")
+def delete(actor: Actor, agent_id: str, opened: SavedTest) -> None:
+    """Past results keep its name."""
+    with actor.db.transaction():
+        _refuse_if_stale(opened, tests.current(actor.db, agent_id))
+        last = opened.but(revision=opened.revision + 1, author=actor.person.name)
+        tests.add_revisions(actor.db, agent_id, [last], deleted=True)
+        actor.log(f'deleted the test "{opened.test.name}"')
+
+
+def _refuse_if_stale(opened: SavedTest, existing: list[SavedTest]) -> None:
+    current = next((saved for saved in existing if saved.id == opened.id), None)
+    if current is None:
+        raise Conflict("Someone deleted this test while you had it open.")
+    if current.revision != opened.revision:
+        raise Conflict(f"{current.author} changed this test while you had it open. Nothing was saved.")
+
+
+def _store(
+    actor: Actor, agent_id: str, pairs: list[tuple[SavedTest | None, Test]], held: int
+) -> list[SavedTest]:
+    agents.get(actor.db, agent_id)
+    added, limit = sum(old is None for old, _ in pairs), actor.workspace.limits.tests_per_agent
+    if added and held + added > limit:
+        raise Invalid(f"An agent holds up to {counted(limit, 'test')}; this would make {held + added:,}.")
+    author = actor.person.name
+    saved = [
+        SavedTest(
+            id=old.id if old else new_id(), revision=old.revision + 1 if old else 1, test=new, author=author
+        )
+        for old, new in pairs
+    ]
+    tests.add_revisions(actor.db, agent_id, saved)
+    return saved

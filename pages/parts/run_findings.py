@@ -1,0 +1,116 @@
+"""Which edit broke what, where a replaced fact still stands, and what nobody tested."""
+
+from collections import defaultdict
+
+import streamlit as st
+
+from core.records.change import Edit
+from core.records.errors import NotFound
+from core.records.text import counted, listed
+from core.runs.edits import text_of
+from core.runs.report import Report, TestReport, blame, still_standing
+from core.workspace import Actor, agents, tests
+from pages.parts import test_editor, text, widgets
+from pages.parts.screens import go, link
+from pages.parts.text import md
+
+_SHOWN_AT_MOST = 5
+
+
+def draw(actor: Actor, report: Report) -> None:
+    blamed: defaultdict[tuple[Edit, bool], list[TestReport]] = defaultdict(list)
+    for test in report.tests:
+        for edit in test.comparison.suspects if test.comparison.change == "regressed" else ():
+            blamed[edit, test.comparison.has_cause].append(test)
+    for edit, is_cause in sorted(blamed, key=lambda key: (not key[1], -len(blamed[key])))[:_SHOWN_AT_MOST]:
+        suspect(actor, report, edit, blamed[edit, is_cause])
+    if report.stale_facts or report.findings.untested:
+        with st.container(border=True):
+            _stale_facts(report)
+            _untested(actor, report)
+
+
+def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) -> None:
+    """An edit with its diff, and the two ways out: the bot is wrong, or the test is out of date."""
+    run, comparison = report.run, broken[0].comparison
+    old_version = comparison.baseline_version or run.version
+    old, new = (
+        text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (old_version, run.version)
+    )
+    key = f"{edit.part}-{edit.key}-{comparison.has_cause}"
+    with st.container(border=True):
+        st.subheader(md(f"{'Cause' if comparison.has_cause else 'Suspect'}: {blame(edit)}"), anchor=False)
+        if old == new:
+            st.caption("The default model changed since the earlier run.")
+        else:
+            text.diff(old, new)
+        outdated = [(test, facts) for test in broken if (facts := report.facts_expected_by(test.name))]
+        for test, (fact, *_) in outdated[:_SHOWN_AT_MOST]:
+            said = f'"{test.name}" expects "{fact.old}", which is now "{fact.new}".'
+            st.markdown(md(f"{said} Either the test is out of date, or the edit is wrong."))
+        if not outdated:
+            st.markdown(md(f"It touched {_named(broken)}."))
+        if not actor.person.can("editor"):
+            return
+        with st.container(horizontal=True):
+            for test, facts in outdated[:_SHOWN_AT_MOST]:
+                label = "Update the test" if len(outdated) == 1 else md(f'Update "{test.name}"')
+                if st.button(label, key=f"update-{key}-{test.telling.id}", icon=":material/edit:"):
+                    with widgets.refusals_shown():
+                        saved, updated = tests.with_facts_updated(
+                            actor, run.subject_id, test.comparison.test_id, facts
+                        )
+                        test_editor.open_with(run.subject_id, updated.model_dump(), saved)
+            _restore_button(actor, report, edit, old_version, key, shown=old != new)
+
+
+def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key: str, *, shown: bool) -> None:
+    run = report.run
+    try:
+        as_run, today = (
+            text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (run.version, None)
+        )
+    except NotFound:
+        return
+    if as_run != today:
+        st.caption("It has been edited again since this run.")
+        return
+    what = "the article" if edit.part == "article" else edit.title
+    label = "Remove the article" if edit.how == "added" else f"Restore {what}"
+    if shown and st.button(label, key=f"restore-{key}", icon=":material/undo:"):
+        with widgets.refusals_shown():
+            agents.undo(actor, run.subject_id, edit, version)
+            widgets.say_next("Done. Check changes to see that all is well again.")
+            go("results", agent=run.subject_id)
+
+
+def _named(broken: list[TestReport]) -> str:
+    more = [counted(len(broken) - _SHOWN_AT_MOST, "more test")] * (len(broken) > _SHOWN_AT_MOST)
+    return listed([f'"{test.name}"' for test in broken[:_SHOWN_AT_MOST]] + more)
+
+
+def _stale_facts(report: Report) -> None:
+    agent_id = report.run.subject_id
+    for fact in report.stale_facts:
+        st.markdown(f"**{md(still_standing(fact))}** " + md(f'In {fact.edit.title}, it became "{fact.new}".'))
+        with st.container(horizontal=True):
+            for title in fact.articles[: 2 * _SHOWN_AT_MOST]:
+                link("knowledge", md(title), "menu_book", agent=agent_id, article=title)
+            for title in fact.settings:
+                link("agent", md(title.capitalize()), "smart_toy", agent=agent_id)
+            for test in [test for test in report.tests if test.name in fact.passing_tests][
+                : 2 * _SHOWN_AT_MOST
+            ]:
+                link("result", md(test.name), "checklist", agent=agent_id, id=test.telling.id)
+
+
+def _untested(actor: Actor, report: Report) -> None:
+    if not (untested := report.findings.untested):
+        return
+    st.markdown("**Changed, and no test reached it**")
+    can_edit = actor.person.can("editor")
+    for edit in widgets.one_page_of(untested, "untested", _SHOWN_AT_MOST):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(md(edit.title), width="content")
+            if can_edit and st.button("Add a test", key=f"add-test-{edit.key}", icon=":material/add:"):
+                test_editor.open_for_article(actor, report.run.subject_id, edit.title)

@@ -1,0 +1,159 @@
+"""One run: its headline, what to do about it, and its tests."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.records.run import Run
+from core.records.text import counted, fold, shorten
+from core.runs.estimate import dollars, price
+from core.runs.report import Report, TestReport
+from core.workspace import Actor, jobs, reports, runs
+from pages.parts import run_findings, widgets
+from pages.parts.screens import go, link
+from pages.parts.text import md, when
+
+_CHANGE_COLOURS = {"regressed": "red", "fixed": "green", "flaky": "violet", "unconfirmed": "orange"}
+_FILTER_FROM = 15
+
+
+def draw(actor: Actor, report: Report) -> None:
+    run = report.run
+    if run.status == "running":
+        _progress(actor, report)
+    else:
+        with st.container(key="headline"):
+            widgets.toned(report.tone, report.headline)
+        _summary(actor, report)
+        run_findings.draw(actor, report)
+    _tests(report)
+
+
+def change_badges(test: TestReport) -> str:
+    """Markdown."""
+    comparison, badges = test.comparison, []
+    if len(test.repeats) > 1 and comparison.change != "flaky":
+        badges.append(f":gray-badge[{test.tally.counts} passed]")
+    if comparison.label and comparison.change != "new":
+        badges.append(f":{_CHANGE_COLOURS.get(comparison.change, 'gray')}-badge[{md(comparison.label)}]")
+    marks = {
+        "Carried over": test.carried_over,
+        "Overridden": any(result.overridden for result in test.repeats),
+        "Customer broke its brief": any(result.customer_at_fault for result in test.repeats),
+    }
+    return " ".join(badges + [f":gray-badge[{mark}]" for mark, applies in marks.items() if applies])
+
+
+def _progress(actor: Actor, report: Report) -> None:
+    run = report.run
+    doing = (
+        "Playing flipped tests again, to tell real changes from noise"
+        if run.tally.total >= run.planned
+        else "Running"
+    )
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        so_far = f" So far: {run.tally.sentence}." if run.tally.total else ""
+        said = f"{doing}: {run.tally.total:,} of {run.planned:,} done.{so_far} You can close this page."
+        st.progress(min(run.tally.total / run.planned, 1.0), md(said))
+        if actor.person.can("editor") and st.button("Cancel", icon=":material/stop:"):
+            jobs.cancel(actor, run.id)
+            st.rerun()
+
+
+def _summary(actor: Actor, report: Report) -> None:
+    run = report.run
+    facts = [run.title, when(run.started_at), f"by {run.started_by}", f"version {run.version}"]
+    facts += [f"{run.carried_over:,} carried over"] * bool(run.carried_over) + [report.steadiness] * (
+        run.repeats > 1
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.header(md(run.tally.sentence), anchor=False)
+            st.caption(md(" · ".join(facts)))
+        pressed = _next_steps(actor, report) if actor.person.can("editor") else None
+        with (cost := st.popover("Cost", icon=":material/payments:", key="cost", on_change="rerun")):
+            if cost.open:
+                _cost(actor, run)
+        with st.popover("Download", icon=":material/download:"):
+            page = partial(reports.run_as_page, actor, run.id)
+            st.download_button(
+                "Report (web page)",
+                page,
+                "rehearsal-report.html",
+                "text/html",
+                on_click="ignore",
+                type="tertiary",
+            )
+    if pressed:
+        with widgets.refusals_shown():
+            go("results", agent=run.subject_id, run=pressed().id)
+
+
+def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
+    """Draws a button for each way to finish this run, and returns what the pressed one does."""
+    run, pressed = report.run, None
+    if run.status == "interrupted" and st.button("Resume", type="primary"):
+        pressed = partial(jobs.continue_run, actor, run)
+    if run.tally.errors and st.button("Re-run errors", type="primary", icon=":material/replay:"):
+        pressed = partial(runs.rerun_errors, actor, run.id)
+    if run.status == "finished" and (flips := len(report.confirmable)):
+        why = "Plays each of these tests again, up to 7 times on each version, to tell a real change from noise."
+        if st.button(f"Confirm {counted(flips, 'flip')}", type="primary", help=why):
+            pressed = partial(runs.confirm_flips, actor, run.id)
+    return pressed
+
+
+def _cost(actor: Actor, run: Run) -> None:
+    spending = runs.spending(actor, run.id)
+    st.markdown(
+        md(
+            f"This run's cost: {dollars(price(spending))}."
+            if spending
+            else "This run paid for no model call."
+        )
+    )
+    rows = [
+        {
+            "Role": spent.role.capitalize(),
+            "Model": spent.model,
+            "Calls": spent.calls,
+            "Tokens read": spent.input_tokens,
+            "Tokens written": spent.output_tokens,
+            "Cost": dollars(price([spent])),
+        }
+        for spent in spending
+    ]
+    if rows:
+        st.dataframe(rows, hide_index=True, width=620)
+
+
+def _tests(report: Report) -> None:
+    tests = list(report.tests)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if report.run.planned > _FILTER_FROM * report.run.repeats:
+            words = fold(
+                st.text_input(
+                    "Find a test", placeholder="Find a test or tag", label_visibility="collapsed", width=260
+                )
+            )
+            tests = [
+                test
+                for test in tests
+                if not words or words in fold(" ".join((test.name, *test.telling.tags)))
+            ]
+        shown = widgets.one_page_of(tests, f"results-{report.run.id}")
+    with st.container(gap=None):
+        for test in shown:
+            with widgets.row(test.comparison.test_id):
+                st.markdown(widgets.verdict_badge(test.verdict), width=72)
+                why = "" if test.verdict == "pass" else f" :gray[· {md(shorten(test.telling.reason, 110))}]"
+                with st.container():
+                    link(
+                        "result",
+                        f"**{md(test.name)}**{why}",
+                        agent=report.run.subject_id,
+                        id=test.telling.id,
+                    )
+                if badges := change_badges(test):
+                    st.markdown(badges, width="content")

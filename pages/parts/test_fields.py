@@ -1,0 +1,190 @@
+"""The fields of a test, each with an example."""
+
+import json
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.records.base import Json
+from core.records.handoff import TRIGGER_LABELS
+from core.records.test import LABELS, Test
+from pages.parts.widgets import Problems
+
+_HANDOFFS: dict[str | None, str] = {
+    None: "Not checked",
+    "none": "No handoff",
+    "any": "Any handoff",
+    **{str(trigger): f"Handoff: {label}" for trigger, label in TRIGGER_LABELS.items()},
+}
+_RULES = (
+    "must_use",
+    "must_not_use",
+    "tool_order",
+    "pattern",
+    "max_reply_length",
+    "expect_handoff",
+    "check_facts",
+)
+
+
+@dataclass
+class Fields:
+    """Draws one field at a time, and gathers what was typed."""
+
+    given: Json
+    key: str
+    problems: Problems
+    typed: Json = field(default_factory=dict)
+
+    def line(self, name: str, example: str, hint: str | None = None) -> None:
+        typed = st.text_input(
+            LABELS[name], _as_text(self.given.get(name)), **self._common(name, hint), placeholder=example
+        )
+        self._keep(name, typed)
+
+    def lines(self, name: str, example: str, hint: str | None = None, height: int = 90) -> None:
+        given = _as_text(self.given.get(name))
+        self._keep(
+            name, st.text_area(LABELS[name], given, height, **self._common(name, hint), placeholder=example)
+        )
+
+    def number(self, name: str, example: str, most: int | None = None, hint: str | None = None) -> None:
+        given = self.given.get(name, Test.model_fields[name].default)
+        self._keep(
+            name,
+            st.number_input(LABELS[name], 1, most, given, **self._common(name, hint), placeholder=example),
+        )
+
+    def switch(self, name: str, hint: str) -> None:
+        self._keep(name, st.checkbox(LABELS[name], self.given.get(name, False), **self._common(name, hint)))
+
+    def handoff(self) -> None:
+        name, choices = "expect_handoff", list(_HANDOFFS)
+        index = choices.index(self.given.get(name))
+        self._keep(
+            name,
+            st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._common(name, None)),
+        )
+
+    def has_any(self, *names: str) -> bool:
+        return any(self.given.get(name) for name in names)
+
+    def _common(self, name: str, hint: str | None) -> Json:
+        return {"key": f"{self.key}-{name}", "help": hint}
+
+    def _keep(self, name: str, value: object) -> None:
+        # A tool's result may be more than a line of text can hold, so it stays as it is unless retyped.
+        given = self.given.get(name)
+        self.typed[name] = given if isinstance(given, dict) and value == _as_text(given) else value
+        self.problems.beside(name)
+
+
+def draw(fields: Fields, *, exact: bool) -> Json:
+    """Returns the fields of a `Test`, as typed."""
+    fields.line("name", "Late order, wants a refund")
+    if exact:
+        _exact(fields)
+        with st.expander(
+            "Customer and criteria, for a model to play and judge", fields.has_any("success_criteria")
+        ):
+            _played(fields)
+    else:
+        _played(fields)
+        with st.expander(
+            "Exact messages and required phrases", fields.has_any("script", "must_say", "must_not_say")
+        ):
+            _exact(fields)
+    with st.expander("More checks: tools, handoff, pattern, length, facts", fields.has_any(*_RULES)):
+        _rules(fields)
+    with st.expander("Starting point", fields.has_any("tool_results", "tool_failures", "customer_note")):
+        _starting_point(fields)
+    with st.expander("Tags", fields.has_any("tags")):
+        fields.lines("tags", "returns\nfrench", "One a line. Tags filter tests and trends.")
+    return fields.typed
+
+
+def _played(fields: Fields) -> None:
+    left, right = st.columns(2)
+    with left:
+        example = "An impatient customer. Their order 1042 is a week late."
+        fields.lines(
+            "customer", example, "Who they are, and every fact that they know. They invent nothing.", 110
+        )
+    with right:
+        fields.lines("goal", "Get a refund for the late order.", "What they want from this chat.", 110)
+    example = "Asks for the order number\nDoes not promise a refund before it is confirmed"
+    fields.lines(
+        "success_criteria",
+        example,
+        "One a line. The judge marks each, and the customer never sees them.",
+        110,
+    )
+    wide, narrow = st.columns([3, 1])
+    with wide:
+        fields.line(
+            "first_message",
+            "Optional. For example: Where is my order?",
+            "Left empty, the customer writes it.",
+        )
+    with narrow:
+        fields.number("max_turns", "6", 8, "The most replies that the agent gives.")
+    fields.switch(
+        "allow_read_only_actions",
+        "Really calls actions that only look something up. The rest stay simulated.",
+    )
+
+
+def _exact(fields: Fields) -> None:
+    hint = "One message a line. The customer writes exactly these, and no model plays them."
+    fields.lines("script", "How long do I have to return an item?\nAnd who pays the postage?", hint)
+    left, right = st.columns(2)
+    hint = "One phrase a line. Whole words are matched; case and accents are ignored."
+    with left:
+        fields.lines("must_say", "30 days", hint)
+    with right:
+        fields.lines("must_not_say", "guaranteed", hint)
+
+
+def _rules(fields: Fields) -> None:
+    columns = st.columns(3)
+    examples = {"must_use": "orders", "must_not_use": "refund_order", "tool_order": "orders\nrefund_order"}
+    for column, (name, example) in zip(columns, examples.items(), strict=True):
+        with column:
+            fields.lines(name, example, "One tool name a line.")
+    left, right = st.columns(2)
+    with left:
+        fields.handoff()
+        fields.line("pattern", r"RET-\d{6}", "A regular expression that at least one reply must match.")
+    with right:
+        fields.number("handoff_by_turn", "2", hint="The customer message by which it must have happened.")
+        fields.number("max_reply_length", "600", hint="In characters.")
+    fields.switch(
+        "check_facts", "The judge also checks that the agent's claims rest on its articles and tool results."
+    )
+
+
+def _starting_point(fields: Fields) -> None:
+    left, right = st.columns(2)
+    with left:
+        fields.lines(
+            "tool_results", "orders: Order 1042 is late", "What a simulated tool answers. One tool a line."
+        )
+    with right:
+        fields.lines(
+            "tool_failures", "refund_order: The shop is down", "A tool that fails, and how. One tool a line."
+        )
+    example = "We sent a replacement lamp on 3 May."
+    fields.lines("customer_note", example, "What a person wrote after this customer's last handoff.")
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, dict):
+        return "\n".join(
+            f"{tool}: {said if isinstance(said, str) else json.dumps(said)}" for tool, said in value.items()
+        )
+    return "\n".join(value) if isinstance(value, list | tuple) else str(value or "")
+
+
+def in_words(test: Test) -> str:
+    chosen = test.model_dump(exclude_defaults=True)
+    return "\n".join(f"{label}: {_as_text(chosen[name])}" for name, label in LABELS.items() if name in chosen)

@@ -1,0 +1,152 @@
+"""One result: the verdict, the reasons for it, and the chat."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.records.agent import KIND_LABELS
+from core.records.chat import parting_point
+from core.records.outcome import VERDICT_LABELS, Check, Outcome
+from core.records.run import Result, RunRequest
+from core.records.text import counted
+from core.runs.report import TestReport
+from core.workspace import Actor, agents, runs, tests
+from pages.parts import run_controls, run_findings, test_editor, text, widgets
+from pages.parts.run_report import change_badges
+from pages.parts.screens import go, link
+from pages.parts.text import md, when
+
+_ENDINGS = {
+    "customer_done": "The customer ended the chat.",
+    "script_done": "The script ended.",
+    "max_turns": "The chat reached Max turns.",
+    "handoff": "The chat ended with a handoff.",
+    "cut_short": "The chat was cut short.",
+}
+
+
+def draw(actor: Actor) -> None:
+    result, outcome = runs.result(actor, st.query_params.get("id", ""))
+    report = runs.report(actor, result.run_id, result.test_id)
+    [test] = report.tests
+    link("results", "All results of this run", "arrow_back", agent=result.agent_id, run=result.run_id)
+    _actions(actor, result, widgets.heading(result.test_name))
+    st.markdown(f"{widgets.verdict_badge(result.verdict)} {change_badges(test)} &nbsp; {md(result.reason)}")
+    _other_chats(test, result)
+    if result.purpose == "main":
+        for edit in test.comparison.suspects[:3]:
+            run_findings.suspect(actor, report, edit, [test])
+        _before_and_now(actor, test, outcome)
+    chat, reasons = st.columns([3, 2], gap="large")
+    with chat:
+        st.subheader("The chat", anchor=False)
+        failed = [check for check in outcome.checks if check.met is False]
+        text.chat(
+            outcome.transcript, {number for check in failed or outcome.checks for number in check.evidence}
+        )
+        st.caption(_ENDINGS[outcome.ending] if outcome.transcript else "No chat was played.")
+    with reasons:
+        _reasons(result, outcome)
+        _origin(actor, result, outcome)
+
+
+def _actions(actor: Actor, result: Result, place: DeltaGenerator) -> None:
+    agent = next((agent for agent in agents.every(actor) if agent.id == result.agent_id), None)
+    saved = next((saved for saved in tests.every(actor, result.agent_id) if saved.id == result.test_id), None)
+    if not (agent and saved and actor.person.can("editor")):
+        return
+    if place.button("Edit test", icon=":material/edit:"):
+        test_editor.open_with(agent.id, saved.test.model_dump(), saved)
+    if result.verdict != "pass" and place.button("Try in playground", icon=":material/forum:"):
+        go("playground", agent=agent.id, result=result.id)
+    if place.button("Play again", icon=":material/replay:"):
+        run_controls.start(actor, agent, RunRequest(tests=(saved.test.name,)))
+
+
+def _other_chats(test: TestReport, shown: Result) -> None:
+    groups = {
+        "Repeats": test.repeats if len(test.repeats) > 1 or shown.purpose != "main" else (),
+        "To confirm, on the old version": [
+            result for result in test.confirmations if result.purpose == "old"
+        ],
+        "To confirm, on the new version": [
+            result for result in test.confirmations if result.purpose == "new"
+        ],
+    }
+    for title, results in groups.items():
+        if results:
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.caption(title, width="content")
+                for result in results:
+                    label = widgets.verdict_badge(result.verdict) + " (shown)" * (result.id == shown.id)
+                    link("result", label, agent=result.agent_id, id=result.id)
+
+
+def _before_and_now(actor: Actor, test: TestReport, outcome: Outcome) -> None:
+    baseline_id = test.comparison.baseline_id
+    if (
+        not test.comparison.flipped
+        or (before := runs.outcomes(actor, [baseline_id]).get(baseline_id)) is None
+    ):
+        return
+    parting = parting_point(before.transcript, outcome.transcript)
+    if parting is None:
+        st.info("The chat is the same as last time. Only its verdict differs.")
+        return
+    for column, title, shown in zip(
+        st.columns(2, border=True), ("Before", "Now"), (before, outcome), strict=True
+    ):
+        with column:
+            st.markdown(
+                f"**{title}** {widgets.verdict_badge(shown.verdict)} :gray[from where the chats part]"
+            )
+            text.chat(shown.transcript[: parting + 3], start=max(parting - 1, 0))
+
+
+def _reasons(result: Result, outcome: Outcome) -> None:
+    if outcome.checks:
+        st.subheader("Why", anchor=False)
+    if result.overridden:
+        st.info(f"A person changed this verdict. The judge's was {VERDICT_LABELS[outcome.verdict]}.")
+    elif any(check.met is False and check.kind != "rule" for check in outcome.checks):
+        st.info("The judge is a model, and can be wrong. Read the chat first.", icon=":material/info:")
+    if outcome.customer_fault:
+        said = f"The simulated customer broke its brief: {outcome.customer_fault} The verdict stands."
+        st.warning(md(said), icon=":material/theater_comedy:")
+    for check in sorted(outcome.checks, key=lambda check: (False, None, True).index(check.met)):
+        _check(check)
+
+
+def _check(check: Check) -> None:
+    mark = {True: ":green-badge[:material/check: Met]", False: ":red-badge[:material/close: Not met]"}
+    where = f" (message {', '.join(map(str, check.evidence))})" if check.evidence else ""
+    with st.container(gap=None):
+        st.markdown(
+            f"{':orange-badge[Unknown]' if check.met is None else mark[check.met]} **{md(check.label)}**"
+        )
+        st.caption(md(check.reason + where))
+
+
+def _origin(actor: Actor, result: Result, outcome: Outcome) -> None:
+    cast, test = outcome.cast, tests.revision(actor, result.test_id, result.revision).test
+    settings = agents.spec(actor, result.agent_id, result.version).settings
+    lines = [
+        f"Customer: {'a script' if test.exact_messages else cast.customer or 'no model'}",
+        f"Agent: {cast.agent or KIND_LABELS[settings.kind]}, version {result.version}",
+        f"Judge: {cast.judge or 'rule checks only'}",
+        f"Test revision {result.revision}, {when(result.finished_at)}",
+    ]
+    if result.reused_answers and not result.carried_from:
+        lines.append(f"Its first {counted(result.reused_answers, 'model answer')} came from the earlier run.")
+    st.subheader("Who played", anchor=False)
+    st.caption(md("\n".join(lines)))
+    if result.carried_from:
+        link(
+            "results",
+            "Carried over: see the run that played it",
+            "history",
+            agent=result.agent_id,
+            run=result.carried_from,
+        )
+    if test.customer or test.goal:
+        with st.expander("The customer's brief"):
+            text.plain("\n\n".join(filter(None, [test.customer, test.goal])))
