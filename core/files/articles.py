@@ -99,6 +99,11 @@ def _table(file: Upload) -> Table:
     return read_table(file, [name for names in _HEADERS.values() for name in names])
 
 
+def _id(cell: str) -> str:
+    """Some programs write 61 as 61.0."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdigit() else cell
+
+
 def _document_fields(file: Upload) -> dict[str, str]:
     if file.suffix == "pdf":
         return {"title": "", "body": read_pdf(file)}
@@ -149,16 +154,15 @@ class _Reading:
                 continue
             with self.problems.at(place):
                 self._add(
-                    Article.parse({"title": row[columns.title], "body": body, "id": row[columns.id]}), place
+                    Article.parse({"title": row[columns.title], "body": body, "id": _id(row[columns.id])}),
+                    place,
                 )
         if empty:
             self.notices.append(f"{table.name}: no text for {quoted(empty, most=5)}.")
         if not table.rows:
             self.notices.append(f"{table.name} has no rows.")
         if not picked:
-            unused = tuple(
-                set_aside for set_aside in table.columns if set_aside not in columns.as_json().values()
-            )
+            unused = tuple(name for name in table.columns if name not in columns.as_json().values())
             self.notices += Table(table.name, (), (), unused, table.other_sheets).notices
 
     def _add(self, article: Article, place: str, spare_id: str = "") -> None:

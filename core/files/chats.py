@@ -1,6 +1,6 @@
 """Real chats from a file: one chat an item with its `messages`, or a table with one message a row."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from core.files.pasted import read_pasted_chat
 from core.files.problems import Problems
 from core.files.speakers import role_of
 from core.files.table import TABLE_TYPES, Row, Table, read_table
+from core.files.times import read_times
 from core.files.upload import Upload
 from core.files.yaml_text import as_json
 from core.records.base import Json, Record, Text
@@ -39,7 +40,7 @@ class RealChat(Record):
     """As in "Line 3"."""
     customer_id: Text = ""
     at: datetime | None = None
-    """When it began, if the file says so with the year first."""
+    """When it began, if the file says so."""
     speakers: tuple[str, ...] = ()
     """The labels of a pasted chat, which may be people's names."""
     extras: Json = Field(default_factory=dict)
@@ -54,18 +55,21 @@ def read_chats(upload: Upload) -> tuple[RealChat, ...]:
     if not table.rows:
         raise Invalid(f"{upload.name} holds no chats.")
     problems = Problems(upload.name)
+    times = read_times(table.rows, "time", problems)
     if "messages" in table.columns and "role" not in table.columns:
         chats = []
         for row in table.rows:
             with problems.at(row.place):
-                chats.append(_whole_chat(row))
+                chats.append(_whole_chat(row, times.get(row.number)))
     else:
-        chats = _from_message_rows(table, problems)
+        chats = _from_message_rows(table, times, problems)
     problems.raise_if_any()
+    if not chats:
+        raise Invalid(f"{upload.name} holds no messages.")
     return tuple(chats)
 
 
-def _whole_chat(row: Row) -> RealChat:
+def _whole_chat(row: Row, at: datetime | None) -> RealChat:
     messages = row.values.get("messages")
     is_prose = isinstance(messages, str) and not messages.lstrip().startswith("[{")
     return RealChat(
@@ -73,12 +77,12 @@ def _whole_chat(row: Row) -> RealChat:
         transcript=read_pasted_chat(row["messages"]).transcript if is_prose else read_messages(messages),
         place=row.place,
         customer_id=row["customer_id"],
-        at=_time(row["time"]),
+        at=at,
         extras={key: as_json(value) for key, value in row.values.items() if key != "messages"},
     )
 
 
-def _from_message_rows(table: Table, problems: Problems) -> list[RealChat]:
+def _from_message_rows(table: Table, times: dict[int, datetime], problems: Problems) -> list[RealChat]:
     table.require("role", "text")
     key = _chat_column(table)
     rows_by_chat: dict[str, list[Row]] = {}
@@ -87,7 +91,7 @@ def _from_message_rows(table: Table, problems: Problems) -> list[RealChat]:
         # People write the id on a chat's first row only, or merge its cells.
         chat_id = row[key] or chat_id or row.place
         rows_by_chat.setdefault(chat_id, []).append(row)
-    chats = (_from_rows(chat_id, rows, problems) for chat_id, rows in rows_by_chat.items())
+    chats = (_from_rows(chat_id, rows, times, problems) for chat_id, rows in rows_by_chat.items())
     return [chat for chat in chats if chat.transcript]
 
 
@@ -99,9 +103,9 @@ def _chat_column(table: Table) -> str:
     return "id" if len({row["id"] for row in table.rows}) < len(table.rows) else "chat_id"
 
 
-def _from_rows(chat_id: str, rows: list[Row], problems: Problems) -> RealChat:
-    times = {row.number: time for row in rows if (time := _time(row["time"]))}
-    if len(times) == len(rows):
+def _from_rows(chat_id: str, rows: list[Row], times: dict[int, datetime], problems: Problems) -> RealChat:
+    known = [times[row.number] for row in rows if row.number in times]
+    if len(known) == len(rows):
         rows = sorted(rows, key=lambda row: times[row.number])
     messages: list[Message] = []
     for row in rows:
@@ -116,16 +120,5 @@ def _from_rows(chat_id: str, rows: list[Row], problems: Problems) -> RealChat:
         transcript=tuple(messages),
         place=rows[0].place,
         customer_id=next((row["customer_id"] for row in rows if row["customer_id"]), ""),
-        at=min(times.values(), default=None),
+        at=min(known, default=None),
     )
-
-
-def _time(text: str) -> datetime | None:
-    """Dates such as 01/02/2026 are ambiguous, so they are not read and the rows keep their order."""
-    try:
-        if text.isdigit() and len(text) in (10, 13):
-            return datetime.fromtimestamp(int(text[:10]), UTC)
-        time = datetime.fromisoformat(text.removesuffix(" UTC").replace("/", "-"))
-    except ValueError:
-        return None
-    return time if time.tzinfo else time.replace(tzinfo=UTC)

@@ -18,7 +18,7 @@ MAX_YAML_VALUES = 500_000
 """Counted with every alias written out."""
 MAX_DEPTH = 50
 
-MAX_MARKUP_BYTES = 20 * MB
+MAX_MARKUP_BYTES = 10 * MB
 """For an HTML page, and for the text inside a Word file."""
 MAX_PDF_PAGES = 1000
 MAX_PASTED_CHARACTERS = 500_000

@@ -57,9 +57,9 @@ def read_pasted_chat(text: str, customer: str = "") -> PastedChat:
     said: list[tuple[str, list[str]]] = []
     for line, opening in zip(lines, openings, strict=True):
         if opening and opening.label in speakers:
-            said.append((opening.label, [opening.text]))
+            said.append((opening.label, [opening.text.rstrip()]))
         elif said and not re.fullmatch(_TIME, line.strip()):
-            said[-1][1].append(line)
+            said[-1][1].append(line.rstrip())
     texts = [(label, text) for label, parts in said if (text := "\n".join(parts).strip())]
     if not texts:
         raise Invalid(

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Literal
 
 from core.files.archive import checked_zip, opening
@@ -24,6 +24,7 @@ _FORMULA_START = re.compile(r"'*(\s*[=+\-@＝＋－＠]|[\t\r])")
 # Excel's own escape, for what XML cannot hold and for text that looks like that escape.
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_LAST_EXCEL_ROW = 1_048_576
 
 csv.field_size_limit(MAX_FILE_BYTES)
 
@@ -64,7 +65,7 @@ def _excel_rows(sheet: Any, upload: Upload) -> Grid:
     # Some programs state a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     with opening(upload, "an Excel file"):
-        for cells in sheet.iter_rows():
+        for cells in islice(sheet.iter_rows(), _LAST_EXCEL_ROW):
             if any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
                 raise Invalid(f"{upload.name} has too many columns: the limit is {MAX_COLUMNS}.")
             yield [_shown(cell) for cell in cells[:MAX_COLUMNS]]

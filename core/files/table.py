@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from core.files.cells import as_text, name_key
+from core.files.header import Header, find_headers
 from core.files.json_text import load_json, load_json_lines
-from core.files.limits import MAX_COLUMNS, MAX_ROWS, MAX_ROWS_ABOVE_HEADER
+from core.files.limits import MAX_COLUMNS, MAX_ROWS
 from core.files.problems import Problems
 from core.files.sheets import Grid, csv_grids, excel_grids
 from core.files.upload import Upload
@@ -104,15 +105,19 @@ def _known(columns: Columns) -> dict[str, str]:
     return by_alias | {name_key(column): column for column in aliases}
 
 
+def _check_width(columns: Sequence[str], source: str) -> None:
+    if len(columns) > MAX_COLUMNS:
+        raise Invalid(f"{source} has too many columns: the limit is {MAX_COLUMNS}.")
+
+
 def _named(headers: Sequence[str], known: dict[str, str], source: str) -> list[str]:
     """The column that each header stands for. A column's own name wins over an alias."""
-    if len(headers) > MAX_COLUMNS:
-        raise Invalid(f"{source} has too many columns: the limit is {MAX_COLUMNS}.")
+    _check_width(headers, source)
     keys = {name_key(header) for header in headers}
     names: dict[str, str] = {}
     for header in headers:
         name = known.get(name_key(header), header)
-        if name_key(name) in keys - {name_key(header)}:
+        if name_key(name) != name_key(header) and name_key(name) in keys:
             name = header
         if name in names:
             raise Invalid(
@@ -154,57 +159,21 @@ def _from_objects(name: str, items: list[tuple[int, Any]], unit: str, known: dic
             names_by_keys[keys] = _named(keys, known, name)
         rows.append(Row(number, dict(zip(names_by_keys[keys], item.values(), strict=True)), unit))
     columns = tuple(dict.fromkeys(chain.from_iterable(names_by_keys.values())))
+    _check_width(columns, name)
     return Table(
         name, columns, tuple(rows), tuple(column for column in columns if column not in known.values())
     )
 
 
-@dataclass(frozen=True)
-class _Header:
-    fit: tuple[int, int]
-    number: int
-    cells: list[str]
-    below: Grid
-
-
-def _find_header(grid: Grid, known: dict[str, str]) -> _Header | Invalid | None:
-    """The first row that names the most known columns; failing that, the first with several cells."""
-    top: list[list[str]] = []
-    try:
-        top.extend(islice(grid, MAX_ROWS_ABOVE_HEADER + 1))
-    except Invalid as error:
-        grid = _failing(error)
-        if not any(name_key(cell) in known for cells in top for cell in cells):
-            return error
-
-    def fit(cells: list[str]) -> tuple[int, int]:
-        filled = [cell for cell in cells[:MAX_COLUMNS] if cell.strip()]
-        return len({known.get(name_key(cell[:100])) for cell in filled} - {None}), len(filled)
-
-    if not any(fit(cells)[1] for cells in top):
-        return None
-    index = max(range(len(top)), key=lambda index: (fit(top[index])[0], min(fit(top[index])[1], 2)))
-    return _Header(fit(top[index]), index + 1, top[index], chain(top[index + 1 :], grid))
-
-
-def _failing(error: Invalid) -> Grid:
-    yield from ()
-    raise error
-
-
 def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -> Table:
-    found = {label: _find_header(grid, known) for label, grid in grids.items()}
-    headers = {label: header for label, header in found.items() if isinstance(header, _Header)}
-    if not headers:
-        if errors := [error for error in found.values() if isinstance(error, Invalid)]:
-            raise errors[0]
+    if not (headers := find_headers(grids, known)):
         return Table(upload.name, (), ())
     best = max(headers, key=lambda label: headers[label].fit)
     others = tuple(label for label in headers if label != best) if upload.suffix.startswith("xls") else ()
     return _from_grid(upload.name, headers[best], known, others)
 
 
-def _from_grid(name: str, header: _Header, known: dict[str, str], other_sheets: tuple[str, ...]) -> Table:
+def _from_grid(name: str, header: Header, known: dict[str, str], other_sheets: tuple[str, ...]) -> Table:
     titles = [" ".join(cell.split()) or f"Column {place}" for place, cell in enumerate(header.cells, 1)]
     columns = _named(titles, known, name)
     problems = Problems(name)

@@ -1,6 +1,7 @@
 """Tests as CSV, Excel, YAML and JSON."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any, Literal, get_origin
 
@@ -13,10 +14,11 @@ from core.files.sheets import Cell, write_table
 from core.files.table import DATA_TYPES, Row, Table, load_data, read_table, table_of
 from core.files.typed import parse_typed
 from core.files.upload import Upload
-from core.files.yaml_text import load_yaml, write_yaml
+from core.files.yaml_text import write_yaml
 from core.records.base import Json, Record
 from core.records.errors import Invalid
 from core.records.handoff import TRIGGER_LABELS
+from core.records.inbound import read_json
 from core.records.test import LABELS, MAX_TESTS, Test
 from core.records.text import fold
 
@@ -42,6 +44,7 @@ _HANDOFFS = {name_key(label): trigger for trigger, label in TRIGGER_LABELS.items
     **dict.fromkeys(["no", "non", "false", "nohandoff"], "none"),
     **dict.fromkeys(["yes", "oui", "true"], "any"),
 }
+_TOOL_LINE = re.compile(r"[\w-]+: \S+( \S+)*")
 
 
 class TestFile(Record):
@@ -76,28 +79,19 @@ def _test_table(upload: Upload) -> tuple[Table, tuple[str, ...]]:
         table = read_table(upload, _COLUMNS)
     if converted := from_other_tool(table):
         return converted
-    if not table.columns and upload.suffix not in DATA_TYPES:
-        raise Invalid(f"{upload.name} is empty.")
     if table.columns:
         table.require("name")
+    elif upload.data.strip() != b"[]":
+        raise Invalid(f"{upload.name} is empty.")
     return table, table.notices
 
 
 def _test(row: Row) -> Test:
-    fields, causes = {}, {}
-    for field in _FIELDS:
-        if field in row.values and row[field]:
-            try:
-                fields[field] = _from_cell(field, row.values[field])
-            except Invalid as error:
-                causes[field] = str(error)
     try:
-        test = parse_typed(fields, Test)
+        fields = {field: _from_cell(field, row.values[field]) for field in _FIELDS if row[field]}
+        return parse_typed(fields, Test)
     except Invalid as error:
-        causes |= error.fields
-    if causes:
-        raise Invalid(fields={_label(path): cause for path, cause in causes.items()})
-    return test
+        raise Invalid(fields={_label(path): cause for path, cause in error.fields.items()}) from None
 
 
 def _label(path: str) -> str:
@@ -111,21 +105,14 @@ def _from_cell(field: str, value: Any) -> Any:
     if not isinstance(value, str):
         return value
     kind = get_origin(Test.model_fields[field].annotation)
-    if kind is dict:
-        return _by_tool(value)
+    if kind is dict and value.lstrip().startswith("{"):
+        try:
+            return read_json(value)
+        except ValueError:
+            raise Invalid(fields={field: "This starts with a brace, but cannot be read as JSON."}) from None
     if kind is tuple:
         return read_list(value, _LIST_STYLES.get(field, "exact"))
     return value
-
-
-def _by_tool(cell: str) -> Any:
-    try:
-        by_tool = load_yaml(Upload("cell", cell.encode()))
-    except Invalid:
-        by_tool = None
-    if not isinstance(by_tool, dict):
-        raise Invalid('Write one tool a line, as in: refund_order: "The shop is down"')
-    return by_tool
 
 
 def write_tests(tests: Sequence[Test], format: TestFormat) -> bytes:
@@ -149,5 +136,9 @@ def _without_defaults(test: Test) -> Json:
 
 def _to_cell(field: str, value: Any) -> Cell:
     if isinstance(value, dict):
-        return write_yaml(value).decode()
+        lines = [
+            f"{tool}: {said}" for tool, said in value.items() if isinstance(said, str) and ":" not in tool
+        ]
+        plain = len(lines) == len(value) and all(map(_TOOL_LINE.fullmatch, lines))
+        return "\n".join(lines) if plain else json.dumps(value, ensure_ascii=False)
     return write_list(value, _LIST_STYLES.get(field, "exact")) if isinstance(value, list) else value

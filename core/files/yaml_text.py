@@ -44,8 +44,9 @@ def load_yaml(upload: Upload) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else line
         raise Invalid(
-            f"{upload.name}, line {line}: this cannot be read as YAML ({error.problem}). Indent with spaces, "
-            "and put quotes around text that holds a colon or starts with a sign."
+            f"{upload.name}, line {line}: this cannot be read as YAML ({error.problem}). Use ordinary "
+            "spaces, not tabs or no-break spaces, and put quotes around "
+            "text that holds a colon or starts with a sign."
         ) from None
     except yaml.YAMLError:
         raise Invalid(f"{upload.name} holds a control character, which YAML does not allow.") from None
@@ -104,6 +105,8 @@ class _Builder:
         if isinstance(parent.value, dict) and len(parent.children) % 2 == 0:
             if not isinstance(node.value, str):
                 raise ValueError("text that starts with a bracket or a brace needs quotes around it.")
+            if isinstance(node.value, Unquoted) and node.value.startswith("\u00a0"):
+                raise ValueError("this is indented with no-break spaces. Type ordinary ones.")
             if node.value in parent.keys:
                 raise ValueError(f'"{node.value}" is given twice. Keep one.')
             parent.keys.add(node.value)

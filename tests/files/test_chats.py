@@ -60,6 +60,22 @@ def test_a_table_of_messages_is_grouped_by_chat_and_ordered_by_time():
     assert (first.at, second.id) == (datetime(2026, 3, 14, 10, tzinfo=UTC), "2")
 
 
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("02/03/2026 12:00", "14/03/2026 12:00"),
+        ("03/02/2026 12:00 PM", "03/14/2026 12:00 PM"),
+        ("02.03.2026 12:00", ""),
+        ("2 Mar 2026 12:00", ""),
+        ("2026-03-02T13:00+01:00", ""),
+        ("46083.5", "1772452800"),
+    ],
+)
+def test_dates_are_read_the_way_their_column_writes_them(first, second):
+    read = chats(f"chat,role,text,time\n1,user,a,{first}\n2,user,b,{second}")
+    assert read[0].at == datetime(2026, 3, 2, 12, tzinfo=UTC)
+
+
 def test_an_id_on_a_chats_first_row_only():
     assert [len(chat.transcript) for chat in chats("chat,role,text\n1,user,a\n,bot,b\n2,user,c")] == [2, 1]
 
@@ -76,6 +92,9 @@ def test_a_table_with_a_whole_chat_in_a_cell():
         ("a.csv", "who knows,what\na,b", 'needs a column named "role" and "text"'),
         ("a.jsonl", '{"messages": [{"content": "Hi"}]}', 'Line 1: Message 1 must have a "role"'),
         ("a.jsonl", '{"messages": []}', "must be a list of messages"),
+        ("a.csv", "role,text,time\nuser,Hi,01/02/2026", "Row 2, time: .* the day could be the month"),
+        ("a.csv", "role,text,time\nuser,Hi,soon", "cannot be read as a date"),
+        ("a.csv", "role,text\nuser,", "holds no messages"),
         ("a.jsonl", "", "holds no chats"),
         ("a.txt", "just a few words about nothing", "Start each one with who wrote it"),
     ],

@@ -27,7 +27,7 @@ texts = st.lists(st.sampled_from(AWKWARD), max_size=5).map("".join) | st.text(ma
 filled = texts.filter(str.strip)
 lists = st.lists(texts, max_size=3)
 json_values = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | texts,
+    st.none() | st.booleans() | st.integers() | st.floats(-1e18, 1e18) | texts,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(texts, inner, max_size=2),
     max_leaves=4,
 )
@@ -46,7 +46,7 @@ tests = st.fixed_dictionaries(
         "pattern": st.sampled_from([r"^\d+ days$", "-?[a-z]"]),
         "expect_handoff": st.sampled_from(["none", "any", "agent", "out_of_scope"]),
         "tool_results": st.dictionaries(texts, json_values, max_size=2),
-        "tool_failures": st.dictionaries(texts, texts, max_size=2),
+        "tool_failures": st.dictionaries(texts | st.just("orders"), texts, max_size=2),
     },
 ).map(Test.parse)
 

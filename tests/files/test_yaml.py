@@ -83,6 +83,7 @@ def test_a_tag_builds_no_object():
         ("name: a\n---\nname: b", "several parts"),
         ("name: &a [*a]", "refers to nothing"),
         ("name: \x01", "control character"),
+        ("name: a\nhandoff:\n\u00a0\u00a0language: fr", "line 3: this is indented with no-break"),
         ("", "must hold settings"),
     ],
 )
