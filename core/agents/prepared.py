@@ -10,6 +10,7 @@ from core.handoff import Triggers
 from core.knowledge import Index, build_index
 from core.llm import Model
 from core.records.agent import AgentSettings, AgentSpec
+from core.records.handoff import HandoffSettings
 from core.records.journal import Journal
 from core.records.test import Situation
 
@@ -33,17 +34,17 @@ class PreparedAgent:
 
 async def prepare(spec: AgentSpec, services: Services) -> PreparedAgent:
     index = await build_index(spec, services.embedders)
-    triggers = None if spec.settings.runs_elsewhere else await prepare_triggers(spec.settings, services)
-    return PreparedAgent(spec, index, services, triggers)
+    if spec.settings.handoff is None or spec.settings.runs_elsewhere:
+        return PreparedAgent(spec, index, services)
+    return PreparedAgent(spec, index, services, await prepare_triggers(spec.settings, services))
 
 
-async def prepare_triggers(settings: AgentSettings, services: Services) -> Triggers | None:
-    if settings.handoff is None:
-        return None
-    named = settings.embedding_model if settings.handoff.scope_examples else ""
+async def prepare_triggers(settings: AgentSettings, services: Services) -> Triggers:
+    handoff = settings.handoff or HandoffSettings()
+    named = settings.embedding_model if handoff.scope_examples else ""
     embedder = services.embedders.endpoint(named) if named else services.embedders.local(settings.language)
     has_model = bool(services.connection.model_for("handoff"))
-    return await Triggers.prepare(settings.handoff, settings.language, embedder, has_model=has_model)
+    return await Triggers.prepare(handoff, settings.language, embedder, has_model=has_model)
 
 
 def handoff_model(services: Services, journal: Journal) -> Model | None:

@@ -49,6 +49,7 @@ class Measurement(Record):
     judged: dict[str, int]
     """How many messages of each label were decided."""
     errors: int
+    model: str = ""
     milliseconds_a_message: float
     mistakes: tuple[Tried, ...]
 
@@ -66,7 +67,8 @@ async def measure(triggers: Triggers, messages: Sequence[Labelled]) -> Measureme
 
     started = time.perf_counter()
     results = await asyncio.gather(*map(tried, messages))
-    return _scored(results, time.perf_counter() - started)
+    scored = _scored(results, time.perf_counter() - started)
+    return scored.but(model=triggers.model.name) if triggers.model else scored
 
 
 def _scored(results: Sequence[Tried], seconds: float) -> Measurement:

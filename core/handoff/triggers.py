@@ -62,11 +62,18 @@ class Triggers:
 
     def using(self, model: Model | None) -> "Triggers":
         """Ready to decide. Raises Undecided rather than leave a configured trigger unchecked."""
-        if model is None and (lacking := triggers_needing_model(self.settings, self.language)):
-            names = listed([f'"{TRIGGER_LABELS[trigger]}"' for trigger in lacking])
-            hints = dict.fromkeys(_WITHOUT_MODEL[trigger] for trigger in lacking if trigger in _WITHOUT_MODEL)
-            raise Undecided(" ".join([f"Handing off on {names} needs a model.", HOW_TO_CONNECT, *hints]))
+        if model is None and self.unchecked_without_model:
+            raise Undecided(self.unchecked_without_model)
         return Triggers(self.settings, self.language, self.scope, model)
+
+    @property
+    def unchecked_without_model(self) -> str:
+        """Which triggers need a model, and what to do about it; empty if none does."""
+        if not (lacking := triggers_needing_model(self.settings, self.language)):
+            return ""
+        names = listed([f'"{TRIGGER_LABELS[trigger]}"' for trigger in lacking])
+        hints = dict.fromkeys(_WITHOUT_MODEL[trigger] for trigger in lacking if trigger in _WITHOUT_MODEL)
+        return " ".join([f"Handing off on {names} needs a model.", HOW_TO_CONNECT, *hints])
 
     @property
     def message(self) -> str:
