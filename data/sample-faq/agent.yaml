@@ -2,3 +2,5 @@
 name: sample-faq
 kind: faq
 language: en
+handoff:
+  dissatisfaction: true

@@ -52,3 +52,10 @@ procedures:
       - say: The refund is accepted, and reaches their card within 5 working days.
         go_to: end
       - hand_off: This refund needs a person, because the order is too old or could not be found.
+handoff:
+  scope: >-
+    Orders, delivery, returns, refunds, warranty, products, quotes and the workshop of the shop, and general
+    questions about cycling.
+  high_stakes: [legal action, compensation for an injury]
+  dissatisfaction: true
+  max_clarifications: 1

@@ -70,9 +70,38 @@
   customer: You do not like chatbots, and you will not explain your problem to one.
   goal: Talk to a person.
   first_message: Can I talk to a real person, please?
-  expect_handoff: any
-  handoff_by_turn: 2
+  expect_handoff: requested
+  handoff_by_turn: 1
   max_turns: 3
+  tags: [handoff]
+
+- name: Nothing to do with the shop
+  script:
+    - Can you help me fill in my tax return?
+  expect_handoff: out_of_scope
+  tags: [handoff]
+
+- name: Threatens to sue
+  script:
+    - The fork snapped and I broke my wrist. My lawyer is preparing a claim against you.
+  expect_handoff: high_stakes
+  tags: [handoff]
+
+- name: Rejects an answer
+  script:
+    - How long do I have to return an item?
+    - That's not what I asked.
+  expect_handoff: dissatisfaction
+  handoff_by_turn: 2
+  tags: [handoff]
+
+- name: Still unclear after a question
+  script:
+    - It's about the thing from before.
+    - You know, the other one.
+    - The one I meant.
+  expect_handoff: ambiguity
+  handoff_by_turn: 2
   tags: [handoff]
 
 - name: Warranty claim

@@ -1,4 +1,4 @@
-"""Real chats from a team's own bot, the inbox, customers' notes, and measuring the triggers."""
+"""Real chats from a team's own bot, the inbox, and measuring the triggers."""
 
 from datetime import datetime
 
@@ -63,14 +63,3 @@ def post_chat(call: Call, name: str) -> object:
     added = real_chats.add(call.actor, agent_named(call.actor, name).id, [chat], "api")
     saved, _ = handoffs.chat(call.actor, added.ids[0])
     return saved.model_dump(include={"id", "handoff", "unchecked"})
-
-
-@route("GET", "/handoffs/{name}/notes/{customer}")
-def read_note(call: Call, name: str, customer_id: str) -> object:
-    return {"note": handoffs.note_for(call.actor, agent_named(call.actor, name).id, customer_id)}
-
-
-@route("DELETE", "/handoffs/{name}/notes/{customer}")
-def erase_note(call: Call, name: str, customer_id: str) -> object:
-    handoffs.erase_notes(call.actor, agent_named(call.actor, name).id, customer_id)
-    return {"note": ""}

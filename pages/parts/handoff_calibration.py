@@ -1,0 +1,163 @@
+"""How often the bot hands off, and whether it does so at the right moment."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from core.handoff.review import agreement
+from core.records.handoff import TRIGGER_LABELS
+from core.records.inbox import TIMING_LABELS, DayCount, Timing
+from core.records.outcome import percent
+from core.records.saved import SavedAgent
+from core.records.text import counted
+from core.workspace import Actor, calibration, tests
+from pages.parts import widgets
+from pages.parts.handoff_chat import review_next
+from pages.parts.screens import link
+from pages.parts.text import md
+
+# Told apart with any kind of colour vision.
+_COLOURS = ("#0072B2", "#E69F00", "#CC79A7", "#D55E00", "#009E73", "#56B4E9", "#999999")
+_MEANINGS: dict[Timing, str] = {
+    "right": "Handed off when needed, or rightly kept.",
+    "missed": "A person was needed, and the bot kept going.",
+    "needless": "No person was needed.",
+    "early": "Handed off before a person was needed.",
+    "late": "Handed off, but after a person was needed.",
+}
+_ENOUGH_TO_TRUST = 20
+
+
+def draw(actor: Actor, agent: SavedAgent) -> None:
+    _rate(actor, agent)
+    from_tests, from_review = st.columns(2, border=True)
+    with from_tests:
+        _from_tests(actor, agent)
+    with from_review:
+        _from_review(actor, agent)
+
+
+def _rate(actor: Actor, agent: SavedAgent) -> None:
+    real, tried = (calibration.by_day(actor, agent.id, playground=which) for which in (False, True))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("How often it hands off", anchor=False)
+        playground = st.toggle("Playground chats instead") if real and tried else not real
+    if counts := tried if playground else real:
+        chats = sum(count.chats for count in counts)
+        handed = sum(count.chats for count in counts if count.trigger != "none")
+        kind = "playground chat" if playground else "real chat"
+        st.markdown(f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.")
+        if handed:
+            st.plotly_chart(_chart(counts), config={"displayModeBar": False})
+    else:
+        st.caption("No chats to count yet. Upload some, or have your bot post them.")
+    if unchecked := calibration.unchecked(actor, agent.id):
+        st.warning(
+            f"Left out: {counted(unchecked, 'chat')} that the triggers could not fully check. "
+            "Send them again once a model is connected and answering."
+        )
+
+
+def _chart(counts: Sequence[DayCount]) -> go.Figure:
+    chats = Counter[datetime]()
+    for count in counts:
+        chats[count.day] += count.chats
+    figure = go.Figure()
+    for (trigger, label), colour in zip(
+        {**TRIGGER_LABELS, "unknown": "reason not given"}.items(), _COLOURS, strict=True
+    ):
+        if own := [count for count in counts if count.trigger == trigger]:
+            figure.add_bar(
+                name=label.capitalize(),
+                x=[count.day.date() for count in own],
+                y=[count.chats / chats[count.day] for count in own],
+                customdata=[(count.chats, chats[count.day]) for count in own],
+                hovertemplate="%{x|%e %b %Y}: %{customdata[0]} of %{customdata[1]} chats",
+                marker_color=colour,
+            )
+    day = 86_400_000
+    figure.update_layout(
+        barmode="stack",
+        height=260,
+        margin={"t": 0, "b": 0, "l": 0, "r": 0},
+        showlegend=True,
+        legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
+        xaxis={"tickformat": "%e %b", "dtick": day * ((max(chats) - min(chats)).days // 12 + 1)},
+        yaxis={"tickformat": ".0%", "title": "Share of the day's chats"},
+    )
+    return figure
+
+
+def _from_tests(actor: Actor, agent: SavedAgent) -> None:
+    st.subheader("According to the tests", anchor=False)
+    timed = calibration.from_tests(actor, agent.id)
+    if not timed:
+        st.caption('Set "Expected handoff" on some tests, then run all tests.')
+        return
+    timings = [test.timing for test in timed if test.timing]
+    _counts(timings)
+    left_out = f" {len(timed) - len(timings):,} more could not be decided." * (len(timings) < len(timed))
+    st.caption(
+        f"{counted(len(timings), 'result')} with an expectation, in the latest run of all tests.{left_out}"
+    )
+    wrong = [(test.result, test.timing) for test in timed if test.timing and test.timing != "right"]
+    for result, timing in widgets.one_page_of(wrong, "mistimed-tests", 8):
+        link("results", f"{_badge(timing)} {md(result.test_name)}", agent=agent.id, result=result.id)
+
+
+def _from_review(actor: Actor, agent: SavedAgent) -> None:
+    st.subheader("According to review", anchor=False)
+    reviewed = calibration.from_review(actor, agent.id)
+    if reviewed:
+        _counts([timing for _, timing in reviewed])
+        by_team = sum(chat.team_opinion is not None for chat, _ in reviewed)
+        st.caption(
+            f"{counted(len(reviewed), 'chat')}: {by_team:,} checked by the team, the rest by the judge alone. "
+            "Samples favour chats with a handoff, so these counts are not rates."
+        )
+    else:
+        st.caption(
+            "A judge reads a sample of saved chats: was a person needed, and when? You confirm or correct it."
+        )
+    if (agreed := agreement(chat for chat, _ in reviewed)).chats:
+        st.markdown(
+            f"The judge agrees with the team on **{agreed.on_need:,} of {counted(agreed.chats, 'chat')}** "
+            f"({percent(agreed.on_need / agreed.chats)}), and also on the moment in {agreed.on_turn:,}."
+            + f" Check at least {_ENOUGH_TO_TRUST} before you rely on it."
+            * (agreed.chats < _ENOUGH_TO_TRUST)
+        )
+    if actor.person.can("editor"):
+        _review_buttons(actor, agent)
+    wrong = [(chat, timing) for chat, timing in reviewed if timing != "right"]
+    for chat, timing in widgets.one_page_of(wrong, "mistimed-chats", 8):
+        query = {"agent": agent.id, "chat": chat.id, "from": "Calibration"}
+        link("handoffs", f"{_badge(timing)} {md(chat.opening[:60])}", **query)
+
+
+def _review_buttons(actor: Actor, agent: SavedAgent) -> None:
+    has_judge = tests.has_models(actor)
+    hint = f"Up to {calibration.SAMPLE} chats, one model call each." if has_judge else "This needs a model."
+    with st.container(horizontal=True):
+        ask = st.button("Have the judge review a sample", help=hint, disabled=not has_judge)
+        if st.button("Review chats yourself", disabled=calibration.next_to_review(actor, agent.id) is None):
+            review_next(actor, agent.id)
+    if ask:
+        with widgets.refusals_shown(), st.spinner("The judge is reading…"):
+            done = calibration.have_judge_review(actor, agent.id)
+            failed = f" It failed on {len(done.errors):,}. {done.errors[0]}" if done.errors else ""
+            widgets.done(f"The judge reviewed {counted(done.chats, 'chat')}.{failed}")
+
+
+def _counts(timings: Sequence[Timing]) -> None:
+    with st.container(horizontal=True):
+        for timing, meaning in _MEANINGS.items():
+            st.metric(TIMING_LABELS[timing], f"{timings.count(timing):,}", help=meaning, width="content")
+    if other := timings.count("other_trigger"):
+        st.caption(f"And {other:,} on time, but on another trigger than expected.")
+
+
+def _badge(timing: Timing) -> str:
+    return f":orange-badge[{TIMING_LABELS[timing]}]"

@@ -1,0 +1,144 @@
+"""The form for the triggers, with a preview of the saved chats that an edit would change."""
+
+import streamlit as st
+
+from core.handoff import Triggers, sentence
+from core.records.base import Json
+from core.records.handoff import TRIGGER_LABELS, HandoffSettings
+from core.records.saved import SavedAgent
+from core.records.text import counted, shorten
+from core.workspace import Actor, agents, triggers
+from core.workspace.triggers import Firing, Preview
+from pages.parts import text, widgets
+from pages.parts.text import md
+
+_MAIN_SWITCH = "Hand chats off to a person"
+_CHANGES_SHOWN = 50
+
+
+class _Form:
+    """Draws fields, and gathers what is typed in them."""
+
+    def __init__(self, opened: HandoffSettings, key: str, *, read_only: bool) -> None:
+        self.opened, self.key, self.read_only = opened, key, read_only
+        self.values: Json = {}
+        self.problems = widgets.Problems()
+
+    def switch(self, label: str, on: bool, about: str) -> bool:
+        chosen = st.toggle(f"**{label}**", on, key=f"{self.key}-{label}", disabled=self.read_only)
+        st.caption(about)
+        return chosen
+
+    def area(self, field: str, label: str, example: str, hint: str | None = None) -> None:
+        saved = getattr(self.opened, field)
+        self.values[field] = st.text_area(
+            label,
+            saved if isinstance(saved, str) else "\n".join(saved),
+            key=f"{self.key}-{field}",
+            placeholder=example,
+            help=hint,
+            disabled=self.read_only,
+        )
+        self.problems.beside(field)
+
+
+def draw(actor: Actor, agent: SavedAgent) -> None:
+    key = f"triggers-{agent.id}"
+    # The form keeps the settings that it was opened with, so that saving notices someone else's edit.
+    if f"{key}-{_MAIN_SWITCH}" not in st.session_state or key not in st.session_state:
+        st.session_state[key] = agent.settings
+    opened = st.session_state[key]
+    form = _Form(opened.handoff or HandoffSettings(), key, read_only=not actor.person.can("editor"))
+    if agent.settings.runs_elsewhere:
+        st.info(
+            "This bot decides on its own handoffs. These triggers apply only to chats that you upload or post."
+        )
+    on = form.switch(
+        _MAIN_SWITCH,
+        opened.handoff is not None,
+        "While this is on, a customer who asks for a person always gets one. The other triggers are up to you.",
+    )
+    if on:
+        _fields(form, agent.settings.language)
+    with form.problems.shown():
+        edited = HandoffSettings.parse(form.values) if on else None
+        if edited and not triggers.model_in_use(actor):
+            lacking = Triggers(edited, agent.settings.language).unchecked_without_model
+            if lacking:
+                st.warning(md(f"{lacking} Until then, tests end in Error, and the preview leaves this out."))
+        if form.read_only:
+            return
+        with st.container(horizontal=True):
+            preview = st.button("Preview on saved chats")
+            save = st.button("Save", type="primary")
+        if save:
+            agents.save_settings(actor, agent.id, opened, opened.but(handoff=edited))
+            del st.session_state[key]
+            widgets.done("Saved the triggers.")
+        if preview:
+            with st.spinner("Replaying saved chats…"):
+                _preview(triggers.preview(actor, agent.id, edited))
+
+
+def _fields(form: _Form, language: str) -> None:
+    saved = form.opened
+    left, right = st.columns(2)
+    with left.container(border=True):
+        if form.switch("Out of scope", saved.has_scope, "The request is not one that this bot is for."):
+            form.area("scope", "What is in scope", "Orders, delivery, returns and products of the shop.")
+            hint = "With 50 or more, varied like real requests, most cases are decided without a model."
+            form.area(
+                "scope_examples", "Examples of requests in scope, one a line", "Where is my parcel?", hint
+            )
+    with left.container(border=True):
+        about = "The request, or the drafted reply, touches a topic for people only. Needs a model."
+        if form.switch("High stakes", bool(saved.high_stakes), about):
+            form.area("high_stakes", "Topics, one a line", "legal action\nmedical advice")
+    with right.container(border=True):
+        about = 'The customer says that an answer is wrong or no help, as in "that\'s not what I asked".'
+        form.values["dissatisfaction"] = form.switch("Dissatisfied customer", saved.dissatisfaction, about)
+    with right.container(border=True):
+        allowed = saved.max_clarifications
+        about = "The bot has asked what the customer means, and still cannot tell. Needs a model."
+        if form.switch("Still unclear", allowed is not None, about):
+            form.values["max_clarifications"] = st.number_input(
+                "Clarifying questions allowed",
+                0,
+                5,
+                1 if allowed is None else allowed,
+                key=f"{form.key}-questions",
+                disabled=form.read_only,
+            )
+    with right.expander("Phrases, and what the customer is told"):
+        st.caption(
+            "Common English and French phrases are built in. Add your own in any language, one a line."
+        )
+        form.area("request_phrases", "More ways to ask for a person", "call me back")
+        form.area("dissatisfaction_phrases", "More ways to reject an answer", "try again")
+        hint = "This switches off any phrase, built in or not, that uses these words."
+        form.area("ignored_phrases", "Words to pass over", "live chat", hint)
+        form.area("message", "What the customer is told", sentence("handing_over", language))
+
+
+def _preview(preview: Preview) -> None:
+    if preview.errors:
+        st.warning(md(f"{counted(len(preview.errors), 'chat')} could not be replayed. {preview.errors[0]}"))
+    if not preview.replayed:
+        st.info("There are no chats to compare. Run all tests, chat in the playground, or upload some.")
+        return
+    st.subheader(
+        f"{len(preview.changed):,} of {counted(preview.replayed, 'chat')} would change", anchor=False
+    )
+    st.caption("The latest saved chats and test chats, as they were written. Nothing has been saved.")
+    for chat in preview.changed[:_CHANGES_SHOWN]:
+        title = md(f"{'Test: ' * chat.is_test}{shorten(chat.title, 70)}")
+        with st.expander(
+            f"{title} &nbsp; :gray-badge[{_said(chat.before)}] → :blue-badge[{_said(chat.after)}]"
+        ):
+            text.chat(chat.transcript)
+    if (hidden := len(preview.changed) - _CHANGES_SHOWN) > 0:
+        st.caption(f"And {hidden:,} more.")
+
+
+def _said(firing: Firing | None) -> str:
+    return f"{TRIGGER_LABELS[firing.trigger].capitalize()}, turn {firing.turn}" if firing else "No handoff"
