@@ -94,6 +94,8 @@ class Model:
 
     async def complete(self, messages: Sequence[Json], **options: object) -> Answer:
         """One journalled call, whatever it gives."""
+        if options.get("tools") and self.client.endpoint.tools_refusal:
+            raise Undecided(self.client.endpoint.tools_refusal)
         chosen = {name: value for name, value in options.items() if value is not None}
         body = {"model": self.name, "messages": list(messages), **chosen}
         request = {"endpoint": self.client.endpoint.identity, "body": body}

@@ -27,6 +27,8 @@ class ModelEndpoint(Record):
     """Set when this endpoint serves one model, which then plays every role."""
     judge_refusal: str = ""
     """Why this endpoint may not judge, if it may not."""
+    tools_refusal: str = ""
+    """Why this endpoint cannot be given tools, if it cannot. Some servers would drop them silently."""
 
     @property
     def identity(self) -> str:
