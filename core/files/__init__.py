@@ -2,6 +2,7 @@
 
 from core.files.articles import (
     ARTICLE_TYPES,
+    DOCUMENT_TYPES,
     ArticleColumns,
     ArticleFiles,
     article_tables,
@@ -25,6 +26,7 @@ from core.files.yaml_text import write_yaml
 __all__ = [
     "ARTICLE_TYPES",
     "CHAT_TYPES",
+    "DOCUMENT_TYPES",
     "TABLE_TYPES",
     "ArticleChanges",
     "ArticleColumns",

@@ -14,8 +14,8 @@ from core.records.base import Record
 from core.records.errors import Invalid
 from core.records.text import counted
 
-_DOCUMENT_TYPES = ("md", "markdown", "mdx", "txt", "html", "htm", "pdf", "docx")
-ARTICLE_TYPES = (*_DOCUMENT_TYPES, *TABLE_TYPES, "zip")
+DOCUMENT_TYPES = ("md", "markdown", "mdx", "txt", "html", "htm", "pdf", "docx")
+ARTICLE_TYPES = (*DOCUMENT_TYPES, *TABLE_TYPES, "zip")
 
 # Likeliest first. A help centre's export often has several of them.
 _HEADERS = {
@@ -65,7 +65,7 @@ def read_articles(
         if file.suffix in TABLE_TYPES:
             table = _table(file)
             reading.table(table, (columns or {}).get(table.name))
-        elif file.suffix in _DOCUMENT_TYPES:
+        elif file.suffix in DOCUMENT_TYPES:
             reading.document(file)
     reading.problems.raise_if_any()
     notices = (*reading.notices, *_unread(files))
@@ -88,7 +88,7 @@ def _unpacked(uploads: Sequence[Upload]) -> list[Upload]:
 
 
 def _unread(files: list[Upload]) -> Iterator[str]:
-    if names := [file.name for file in files if file.suffix not in (*_DOCUMENT_TYPES, *TABLE_TYPES)]:
+    if names := [file.name for file in files if file.suffix not in (*DOCUMENT_TYPES, *TABLE_TYPES)]:
         yield (
             f"{counted(len(names), 'file')} of another kind could not be used: {quoted(names, most=5)}. "
             "Articles come from Markdown, text, HTML, PDF, Word (.docx) or a table."

@@ -25,12 +25,6 @@ class ArticleChanges(Record):
     missing: tuple[Article, ...] = ()
     """Those that the upload does not have."""
 
-    def applied_to(self, existing: Sequence[Article], remove_missing: bool) -> tuple[Article, ...]:
-        replacements = {old.key: new for old, new in self.changed}
-        removed = {article.key for article in self.missing if remove_missing}
-        kept = (replacements.get(article.key, article) for article in existing if article.key not in removed)
-        return (*kept, *self.added)
-
 
 def compare_articles(existing: Sequence[Article], uploaded: Sequence[Article]) -> ArticleChanges:
     """Matches by id, or by title where one of the two has no id. Markup alone is no change."""

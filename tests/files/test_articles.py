@@ -141,9 +141,8 @@ def test_one_edit_among_150_articles_in_other_markup_is_the_only_change():
     table = "\n".join(["id,title,body", *rows]).replace(";30 days", ";14 days")
     changes = compare_articles(existing, read_articles(uploads({"a.csv": table})).articles)
     assert (len(changes.unchanged), changes.added, changes.missing) == (149, (), ())
-    after = changes.applied_to(existing, remove_missing=True)
-    assert [article.title for article in after if article not in existing] == ["Topic 30"]
-    assert [article.key for article in after] == [article.key for article in existing]
+    [(old, new)] = changes.changed
+    assert (old.title, new.key) == ("Topic 30", old.key)
 
 
 @pytest.mark.parametrize(
@@ -173,5 +172,3 @@ def test_articles_match_by_id_and_then_by_title():
     )
     assert changes.changed == ((renamed, renamed.but(title="New name")), (by_title, by_title.but(body="z")))
     assert (changes.added, changes.missing) == ((namesake,), (gone,))
-    assert gone in changes.applied_to(existing, remove_missing=False)
-    assert gone not in changes.applied_to(existing, remove_missing=True)
