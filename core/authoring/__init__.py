@@ -1,0 +1,1 @@
+"""Help with writing tests: advice, starters, drafts, and stand-ins for personal details."""

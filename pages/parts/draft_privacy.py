@@ -1,0 +1,76 @@
+"""Showing which personal details will be replaced, for the editor to correct."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.authoring.personal import KIND_LABELS, Replacement, Replacer, find_replacements
+from core.records.base import Json, digest
+from core.records.text import counted
+
+MISSES = (
+    "Read the result before you go on. Unusual names, towns or houses on their own, passwords, "
+    "and details such as health or an employer are often missed."
+)
+
+
+@dataclass
+class _Review:
+    """Kept in this tab's memory only, and never stored."""
+
+    basis: str = ""
+    found: list[Replacement] = field(default_factory=list)
+    rows: list[Json] = field(default_factory=list)
+    corrected: dict[str, Json] = field(default_factory=dict)
+    """By original, so that corrections outlast an addition."""
+
+
+def review(texts: Sequence[str], key: str, speakers: Sequence[str] = ()) -> Replacer:
+    """One mapping for all of `texts`. Store and send only what the returned function makes of them."""
+    state: _Review = st.session_state.setdefault(f"{key}-review", _Review())
+    table = st.container()
+    also = st.multiselect(
+        "Also replace",
+        [],
+        key=f"{key}-also",
+        accept_new_options=True,
+        placeholder="Type anything that was missed, then press Enter",
+    )
+    st.caption(MISSES)
+    if state.basis != (basis := digest([list(texts), list(speakers), also])):
+        with table, st.spinner("Looking for personal details…"):
+            state.basis, state.found = basis, find_replacements(texts, speakers, also)
+        state.rows = [state.corrected.get(found.original) or _row(found) for found in state.found]
+    with table:
+        rows = _table(state.rows, f"{key}-{basis}")
+    state.corrected |= {row["Found"]: row for row in rows}
+    return Replacer(
+        found.but(stand_in=(row["Stand-in"] or "").strip() or found.stand_in)
+        for found, row in zip(state.found, rows, strict=True)
+        if row["Replace"]
+    )
+
+
+def forget(key: str) -> None:
+    """Drops the originals from memory, once they have been replaced."""
+    st.session_state.pop(f"{key}-review", None)
+
+
+def _row(found: Replacement) -> Json:
+    return {
+        "Replace": True,
+        "Found": found.original,
+        "Stand-in": found.stand_in,
+        "Kind": KIND_LABELS[found.kind],
+    }
+
+
+def _table(rows: list[Json], key: str) -> list[Json]:
+    if not rows:
+        st.markdown("No personal details were found.")
+        return []
+    st.markdown(
+        f"**{counted(len(rows), 'personal detail')} found.** Untick any that is not one, or double-click a stand-in to change it."
+    )
+    return st.data_editor(rows, key=key, disabled=["Found", "Kind"], hide_index=True)
