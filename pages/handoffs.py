@@ -21,13 +21,8 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     buttons = widgets.heading("Handoffs", f"{agent.name} · {handoffs.count(actor, agent.id):,} waiting")
     if actor.person.can("editor") and buttons.button("Upload chats", icon=":material/upload:"):
         handoff_inbox.upload(actor, agent)
-    view = st.segmented_control(
-        "View",
-        list(_VIEWS),
-        default="Inbox",
-        required=True,
-        key="view",
-        bind="query-params",
-        label_visibility="collapsed",
-    )
-    _VIEWS[view or "Inbox"](actor, agent)
+    tabs = st.tabs(list(_VIEWS), key="view", on_change="rerun", bind="query-params")
+    for tab, draw_view in zip(tabs, _VIEWS.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw_view(actor, agent)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from core.handoff.asking import as_shown, request
 from core.llm import Model, Structured, prompt_beside
 from core.records.agent import AgentSettings
-from core.records.base import Record
+from core.records.agreement import Agreement
 from core.records.chat import Transcript, customer_turn
 from core.records.handoff import Handoff, HandoffSettings
 from core.records.inbox import ListedChat, Opinion, Timing
@@ -17,14 +17,6 @@ PROMPT = prompt_beside(__file__, "review")
 class HandoffReview(Structured):
     reason: str
     needed_at_turn: int | None
-
-
-class Agreement(Record):
-    """Between the judge and the team, on the chats that both reviewed."""
-
-    chats: int
-    on_need: int
-    on_turn: int
 
 
 async def opinion_of(judge: Model, settings: AgentSettings, chat: Transcript) -> Opinion:
@@ -68,14 +60,12 @@ def timing_in_test(handoff: Handoff | None, test: Test) -> Timing:
     return "other_trigger" if found == "right" and not as_expected else found
 
 
-def agreement(chats: Iterable[ListedChat]) -> Agreement:
+def agreement(chats: Iterable[ListedChat]) -> tuple[Agreement, int]:
+    """Between the judge and the team on whether a person was needed, and how often on the turn as well."""
     pairs = [
         (chat.judge_opinion.needed_at, chat.team_opinion.needed_at)
         for chat in chats
         if chat.judge_opinion and chat.team_opinion
     ]
-    return Agreement(
-        chats=len(pairs),
-        on_need=sum((judge is None) == (team is None) for judge, team in pairs),
-        on_turn=sum(judge == team for judge, team in pairs),
-    )
+    on_need = Agreement.of((judge is None, team is None) for judge, team in pairs)
+    return on_need, sum(judge == team for judge, team in pairs)

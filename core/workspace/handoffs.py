@@ -45,8 +45,10 @@ def resolve(actor: Actor, chat_id: str, text: str, replacing: Note | None = None
         saved, existing = chat(actor, chat_id)
         if saved.handoff is None:
             raise Invalid("This chat was not handed off.")
-        if existing not in (None, replacing):
-            raise Conflict("Someone else resolved this handoff meanwhile. Your note was not saved.")
+        if existing and existing != replacing:
+            raise Conflict(
+                f'Your note was not saved, because {existing.author} wrote one meanwhile: "{existing.text}"'
+            )
         whose = {"chat_id": chat_id, "agent_id": saved.agent_id, "customer_id": saved.customer_id}
         note = Note.parse({**whose, "text": text, "author": actor.person.name, "written_at": now()})
         inbox.put_note(actor.db, note)

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.handoff.review import agreement
+from core.records.agreement import Agreement
 from core.records.handoff import TRIGGER_LABELS
 from core.records.inbox import TIMING_LABELS, DayCount, Timing
 from core.records.outcome import percent
@@ -28,6 +29,9 @@ _MEANINGS: dict[Timing, str] = {
     "early": "Handed off before a person was needed.",
     "late": "Handed off, but after a person was needed.",
 }
+_HOW_COUNTED = (
+    "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
+)
 _ENOUGH_TO_TRUST = 20
 
 
@@ -49,7 +53,10 @@ def _rate(actor: Actor, agent: SavedAgent) -> None:
         chats = sum(count.chats for count in counts)
         handed = sum(count.chats for count in counts if count.trigger != "none")
         kind = "playground chat" if playground else "real chat"
-        st.markdown(f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.")
+        st.markdown(
+            f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.",
+            help=_HOW_COUNTED,
+        )
         if handed:
             st.plotly_chart(_chart(counts), config={"displayModeBar": False})
     else:
@@ -122,19 +129,24 @@ def _from_review(actor: Actor, agent: SavedAgent) -> None:
         st.caption(
             "A judge reads a sample of saved chats: was a person needed, and when? You confirm or correct it."
         )
-    if (agreed := agreement(chat for chat, _ in reviewed)).chats:
-        st.markdown(
-            f"The judge agrees with the team on **{agreed.on_need:,} of {counted(agreed.chats, 'chat')}** "
-            f"({percent(agreed.on_need / agreed.chats)}), and also on the moment in {agreed.on_turn:,}."
-            + f" Check at least {_ENOUGH_TO_TRUST} before you rely on it."
-            * (agreed.chats < _ENOUGH_TO_TRUST)
-        )
+    _agreement(*agreement(chat for chat, _ in reviewed))
     if actor.person.can("editor"):
         _review_buttons(actor, agent)
     wrong = [(chat, timing) for chat, timing in reviewed if timing != "right"]
     for chat, timing in widgets.one_page_of(wrong, "mistimed-chats", 8):
         query = {"agent": agent.id, "chat": chat.id, "from": "Calibration"}
         link("handoffs", f"{_badge(timing)} {md(chat.opening[:60])}", **query)
+
+
+def _agreement(on_need: Agreement, on_turn: int) -> None:
+    if on_need.share is None:
+        return
+    st.markdown(
+        f"The judge agrees with the team on **{on_need.agreed:,} of {counted(on_need.compared, 'chat')}** "
+        f"({percent(on_need.share)}), and also on the moment in {on_turn:,}."
+        + f" It overlooked {on_need.missed:,} that needed a person." * bool(on_need.missed)
+        + f" Check at least {_ENOUGH_TO_TRUST} before you rely on it." * (on_need.compared < _ENOUGH_TO_TRUST)
+    )
 
 
 def _review_buttons(actor: Actor, agent: SavedAgent) -> None:

@@ -17,7 +17,8 @@ from pages.parts.text import ago, md, when
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    resolved = st.toggle(
+    controls = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
+    resolved = controls.toggle(
         f"Show resolved ({handoffs.count(actor, agent.id, resolved=True):,})", key="resolved"
     )
     pages = ceil(handoffs.count(actor, agent.id, resolved=resolved) / widgets.ROWS_A_PAGE)
@@ -28,7 +29,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
             "Test chats never do.",
         )
         return
-    page = st.pagination(pages, key=f"inbox-of-{pages}") if pages > 1 else 1
+    page = controls.pagination(pages, key=f"inbox-of-{pages}") if pages > 1 else 1
     skip = (page - 1) * widgets.ROWS_A_PAGE
     with st.container(gap=None):
         for chat in handoffs.waiting(actor, agent.id, resolved=resolved, most=widgets.ROWS_A_PAGE, skip=skip):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.handoff import Triggers, sentence
 from core.records.base import Json
+from core.records.errors import Invalid
 from core.records.handoff import TRIGGER_LABELS, HandoffSettings
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
@@ -28,6 +29,12 @@ class _Form:
         chosen = st.toggle(f"**{label}**", on, key=f"{self.key}-{label}", disabled=self.read_only)
         st.caption(about)
         return chosen
+
+    def refuse_empty(self, edited: HandoffSettings) -> None:
+        """A trigger that is switched on with nothing written would be saved as off."""
+        filled = {"scope": edited.has_scope, "high_stakes": bool(edited.high_stakes)}
+        if empty := [field for field in filled if field in self.values and not filled[field]]:
+            raise Invalid(fields=dict.fromkeys(empty, "Fill this in, or switch the trigger off."))
 
     def area(self, field: str, label: str, example: str, hint: str | None = None) -> None:
         saved = getattr(self.opened, field)
@@ -71,6 +78,8 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         with st.container(horizontal=True):
             preview = st.button("Preview on saved chats")
             save = st.button("Save", type="primary")
+        if (save or preview) and edited:
+            form.refuse_empty(edited)
         if save:
             agents.save_settings(actor, agent.id, opened, opened.but(handoff=edited))
             del st.session_state[key]

@@ -1,0 +1,133 @@
+import pytest
+
+from core.api import dispatch
+from core.files import Upload, read_chats
+from core.records.errors import Conflict, Forbidden, Invalid
+from core.workspace import calibration, handoffs, real_chats
+from tests.fakes.provider import failure
+from tests.support import asks
+
+PERSON = "Get me a human"
+
+
+def inbox(bot, **options):
+    return handoffs.waiting(bot.actor, bot.id, **options)
+
+
+def post(actor, *said, **chat):
+    messages = [{"role": "user", "content": text} for text in said]
+    return dispatch(actor, "POST", "/handoffs/shop/chats", {"messages": messages, **chat})
+
+
+def test_urgent_handoffs_come_first_then_the_longest_waiting(bot, upload):
+    added = upload(
+        {"id": "new", "said": [PERSON], "time": "2026-03-02T10:00:00+02:00"},
+        {"id": "old", "said": ["Sizes?", "That's wrong"], "time": "2026-03-01"},
+        {"id": "urgent", "said": ["I was charged twice", PERSON], "time": "2026-03-03"},
+        {"id": "fine", "said": ["Sizes?", "Thanks"]},
+    )
+    assert (added.new, added.handoffs) == (4, 3)
+    assert [(chat.label, chat.replayed) for chat in inbox(bot)] == [
+        ("urgent", True),
+        ("old", True),
+        ("new", True),
+    ]
+    assert inbox(bot)[2].handoff.at.isoformat() == "2026-03-02T08:00:00+00:00"
+
+
+def test_a_table_of_messages_is_read_too(bot):
+    table = f"chat,role,text,customer id\n1,customer,{PERSON},u-7\n1,agent,No.,\n2,customer,Hi,"
+    real_chats.add(bot.actor, bot.id, read_chats(Upload("chats.csv", table.encode())), "upload")
+    assert [(chat.customer_id, chat.handoff.trigger) for chat in inbox(bot)] == [("u-7", "requested")]
+
+
+def test_what_a_chat_reports_wins_over_the_triggers(bot, upload):
+    report = {"trigger": "high_stakes", "turn": 1, "summary": "A lawsuit.", "priority": "urgent"}
+    upload(
+        {"said": [PERSON], "handoff": False},
+        {"said": ["A", "B"], "handoff": report},
+        {"said": ["C"], "handoff": True},
+    )
+    stated, bare = (chat.handoff for chat in inbox(bot))
+    assert (stated.trigger, stated.turn, stated.summary, stated.summary_by) == (
+        "high_stakes",
+        1,
+        "A lawsuit.",
+        "",
+    )
+    assert (bare.trigger, bare.summary_by) == (None, "rules")
+
+
+@pytest.mark.parametrize("report", ["perhaps", {"turn": 9}, {"priority": "high"}])
+def test_a_bad_report_names_its_line_and_nothing_is_added(bot, upload, report):
+    with pytest.raises(Invalid, match="Line 2"):
+        upload({"said": [PERSON]}, {"said": ["Hi"], "handoff": report})
+    assert inbox(bot) == []
+
+
+def test_uploading_again_adds_nothing_and_reused_ids_overwrite_nothing(bot, upload):
+    [first] = upload({"id": "1", "said": [PERSON]}).ids
+    handoffs.resolve(bot.actor, first, "Called back.")
+    assert upload({"id": "1", "said": [PERSON]}).new == 0
+    assert upload({"id": "1", "said": ["Agent, please"]}).new == 1
+    assert (len(inbox(bot)), len(inbox(bot, resolved=True))) == (1, 1)
+
+
+def test_chats_that_need_a_missing_model_are_kept_and_in_no_rate(bot, upload):
+    bot.set(handoff={"high_stakes": ["legal action"]})
+    added = upload({"said": ["I will sue"]}, {"said": [PERSON]})
+    assert (added.unchecked, added.handoffs, "needs a model" in added.cause) == (1, 1, True)
+    assert [count.trigger for count in calibration.by_day(bot.actor, bot.id)] == ["requested"]
+
+
+@pytest.mark.parametrize("status", [400, 401])
+def test_a_failing_model_loses_no_chat(connected, bot, upload, status):
+    connected.on["Screening"] = failure(status)
+    assert upload({"said": ["Sizes?", "Bravo."]}).unchecked == calibration.unchecked(bot.actor, bot.id) == 1
+
+
+def test_a_bot_posts_a_growing_chat_then_fetches_and_erases_the_note(bot, owner, as_role):
+    chat = {"id": "c1", "customer_id": "u/7"}
+    assert post(owner, "Hi", **chat)["handoff"] is None
+    posted = post(owner, "Hi", "Refund?", **chat, handoff="out_of_scope")
+    post(owner, "Hi", "Refund?", "Hello?", **chat, handoff=None)
+    assert [chat.handoff.turn for chat in dispatch(owner, "GET", "/handoffs/shop", {})] == [2]
+    handoffs.resolve(owner, posted["id"], "Refunded €20.")
+    assert dispatch(as_role("viewer"), "GET", "/notes/shop/u%2F7", {}) == {"note": "Refunded €20."}
+    assert dispatch(owner, "GET", "/notes/shop/someone", {}) == {"note": ""}
+    with pytest.raises(Forbidden):
+        dispatch(as_role("viewer"), "DELETE", "/notes/shop/u%2F7", {})
+    dispatch(owner, "DELETE", "/notes/shop/u%2F7", {})
+    assert (handoffs.note_for(owner, bot.id, "u/7"), handoffs.chat(owner, posted["id"])[1]) == ("", None)
+
+
+def test_a_note_reaches_only_its_own_customer_and_agent(bot, shop, upload):
+    ids = upload(*({"said": [PERSON], "customer_id": customer} for customer in ("u-7", "u-7", ""))).ids
+    for chat_id, note in zip(ids, ("First.", "Second.", "Anonymous."), strict=True):
+        handoffs.resolve(bot.actor, chat_id, note)
+    assert handoffs.note_for(bot.actor, bot.id, " u-7 ") == "Second.\nEarlier: First."
+    assert (
+        handoffs.note_for(bot.actor, bot.id, "")
+        == handoffs.note_for(bot.actor, shop(name="b").id, "u-7")
+        == ""
+    )
+
+
+def test_resolving_needs_a_note_and_never_overwrites_a_colleagues(bot, upload, as_role):
+    [chat_id] = upload({"said": [PERSON]}).ids
+    with pytest.raises(Invalid):
+        handoffs.resolve(bot.actor, chat_id, " ")
+    handoffs.resolve(as_role("editor"), chat_id, "Hers.")
+    with pytest.raises(Conflict):
+        handoffs.resolve(bot.actor, chat_id, "Mine.")
+
+
+def test_tests_neither_fill_the_inbox_nor_read_real_notes(connected, bot, upload):
+    handoffs.resolve(bot.actor, upload({"said": [PERSON], "customer_id": "u-7"}).ids[0], "Real secret.")
+    bot.set(kind="llm")
+    bot.add_tests(
+        asks("Person", PERSON, expect_handoff="any"), asks("Back", customer_note="Stated.", must_say="glad")
+    )
+    assert bot.run().run.tally.passed == 2
+    [call] = connected.of("agent")
+    assert ("Stated." in call.text, "Real secret." in call.text, inbox(bot)) == (True, False, [])
