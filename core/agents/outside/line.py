@@ -18,15 +18,22 @@ from core.sandbox import NeverSent, Request, Response, Template, Web
 
 
 @dataclass
+class Conversation:
+    """What a bot knows one chat by."""
+
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    cookies: dict[str, str] = field(default_factory=dict, repr=False)
+    opened: bool = False
+
+
+@dataclass
 class Line:
     endpoint: BotEndpoint
     web: Web
     retries: Retries
     journal: Journal
     customer_note: str = ""
-    _conversation_id: str = field(default_factory=lambda: str(uuid.uuid4()), init=False)
-    _cookies: dict[str, str] = field(default_factory=dict, init=False, repr=False)
-    _opened: bool = field(default=False, init=False)
+    conversation: Conversation = field(default_factory=Conversation)
 
     async def say(self, url: str, values: Mapping[str, JsonValue], adding: Json | None = None) -> BotAnswer:
         """Send the endpoint's request to `url`. `adding` joins the body after it has been filled in."""
@@ -38,17 +45,17 @@ class Line:
         return await self._exchange(self.endpoint.but(url=url), template, body)
 
     async def _open(self) -> None:
-        if (opening := self.endpoint.opening) and not self._opened:
+        if (opening := self.endpoint.opening) and not self.conversation.opened:
             template = self._template({})
             answer = await self._exchange(opening, template, template.body(opening.body))
             if path := opening.conversation_id:
                 if not (given := answer.text(path)):
                     raise Undecided(f"The answer that opens a conversation has no id at {path}.")
-                self._conversation_id = given
-            self._opened = True
+                self.conversation.id = given
+            self.conversation.opened = True
 
     def _template(self, values: Mapping[str, JsonValue]) -> Template:
-        known = {"conversation_id": self._conversation_id, "customer_note": self.customer_note}
+        known = {"conversation_id": self.conversation.id, "customer_note": self.customer_note}
         return Template(self.web.secrets, {**known, **values})
 
     async def _exchange(self, asked: BotRequest, template: Template, body: JsonValue) -> BotAnswer:
@@ -57,7 +64,9 @@ class Line:
         except ValueError as error:
             raise Undecided(f"The bot was not called: {error}.") from None
         headers = {**template.headers(self.endpoint.headers), "X-Rehearsal-Test": "1"}
-        request = Request(asked.method, url, headers, self.endpoint.timeout, body, dict(self._cookies))
+        request = Request(
+            asked.method, url, headers, self.endpoint.timeout, body, dict(self.conversation.cookies)
+        )
 
         async def ask() -> Entry:
             started = time.monotonic()
@@ -67,7 +76,7 @@ class Line:
             return Entry(answer={}, seconds=time.monotonic() - started)
 
         answers: list[BotAnswer] = []
-        await self.journal.answer("bot", {"url": asked.url, "conversation": self._conversation_id}, ask)
+        await self.journal.answer("bot", {"url": asked.url, "conversation": self.conversation.id}, ask)
         return answers[0]
 
     async def _send(self, request: Request) -> Response:
@@ -82,7 +91,7 @@ class Line:
             raise Undecided(self._refusal(response))
         if not response.whole:
             raise Undecided("The bot's answer was larger than 5 MB.")
-        self._cookies |= response.cookies
+        self.conversation.cookies |= response.cookies
         return response
 
     def _refusal(self, response: Response) -> str:

@@ -1,0 +1,120 @@
+"""Chatting with the agent by hand."""
+
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.records.chat import Message, handoff_in
+from core.records.errors import RehearsalError
+from core.records.saved import SavedAgent
+from core.records.text import listed
+from core.workspace import Actor, handoffs, playground
+from core.workspace.playground import Chat
+from pages.parts import test_editor, text, widgets
+from pages.parts.screens import link
+from pages.parts.text import md
+
+
+def draw(actor: Actor, agent: SavedAgent) -> None:
+    tools = (
+        "This bot runs its own tools."
+        if agent.settings.kind == "http"
+        else "Tools are simulated, as in a test."
+    )
+    buttons = widgets.heading(
+        "Playground", f"Write as a customer would. {tools} Each reply counts as a message."
+    )
+    talk, side = st.columns([3, 1], gap="large")
+    with side:
+        chat = _keep(_circumstances(actor, agent, _current(actor, agent)))
+    ask_again = _buttons(actor, chat, buttons)
+    with talk:
+        shown = st.empty()
+        _show(shown, chat)
+        _footnotes(agent, chat, closed := playground.why_closed(actor, chat))
+    if unsent := st.session_state.pop("playground_unsent", ""):
+        st.session_state["playground_message"] = unsent
+    typed = st.chat_input("Write as the customer", key="playground_message", disabled=bool(closed))
+    if typed or ask_again:
+        with talk:
+            _send(actor, shown, chat if typed else chat.emptied(), [typed] if typed else chat.said)
+
+
+def _current(actor: Actor, agent: SavedAgent) -> Chat:
+    if result_id := st.query_params.pop("result", None):
+        _keep(playground.from_result(actor, result_id))
+    chat: Chat = st.session_state.get(f"playground/{agent.id}") or Chat(agent.id)
+    return chat
+
+
+def _keep(chat: Chat) -> Chat:
+    st.session_state[f"playground/{chat.agent_id}"] = chat
+    return chat
+
+
+def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
+    situation = chat.situation
+    hint = (
+        "Optional. The agent is given this customer's notes, and a handoff goes to the inbox under this id."
+    )
+    customer_id = st.text_input(
+        "Customer id", chat.customer_id, 200, f"customer-{chat.id}", help=hint
+    ).strip()
+    if note := (customer_id and handoffs.note_for(actor, agent.id, customer_id)) or situation.customer_note:
+        st.caption(md(f"The agent is told: {note}"))
+    if any(action.read_only for action in agent.settings.actions):
+        hint = "Really calls actions that only look something up. The rest stay simulated."
+        allowed = st.toggle(
+            "Allow read-only actions", situation.allow_read_only_actions, f"real-{chat.id}", hint
+        )
+        situation = situation.but(allow_read_only_actions=allowed)
+    if stated := [*situation.tool_results, *situation.tool_failures]:
+        st.caption(md(f"Until you start a new chat, the test's stated results apply to {listed(stated)}."))
+    return replace(chat, customer_id=customer_id, situation=situation)
+
+
+def _buttons(actor: Actor, chat: Chat, place: DeltaGenerator) -> bool:
+    """Returns whether to ask again."""
+    if not chat.said:
+        return False
+    if place.button("New chat", icon=":material/add:"):
+        _keep(Chat(chat.agent_id, customer_id=chat.customer_id))
+        st.rerun()
+    hint = "Sends the same messages in a new chat, to the agent as it is now."
+    again = place.button("Ask again", icon=":material/replay:", help=hint)
+    if place.button("Save as test", type="primary"):
+        test_editor.open_with(chat.agent_id, playground.as_test(actor, chat))
+    return again
+
+
+def _show(place: DeltaGenerator, chat: Chat, asking: str = "") -> None:
+    transcript = [*chat.transcript, *([Message(role="customer", text=asking)] if asking else [])]
+    with place.container():
+        if transcript:
+            text.chat(transcript)
+        else:
+            widgets.empty("No messages yet", "Write one below. A chat worth keeping can be saved as a test.")
+
+
+def _footnotes(agent: SavedAgent, chat: Chat, closed: str) -> None:
+    if cause := st.session_state.pop("playground_trouble", "") or chat.cut_short_by:
+        st.error(md(cause), icon=":material/error:")
+    if closed:
+        st.info(md(closed), icon=":material/info:")
+    if handoff_in(chat.transcript):
+        link("handoffs", "Open the handoff inbox", "support_agent", agent=agent.id)
+
+
+def _send(actor: Actor, shown: DeltaGenerator, chat: Chat, messages: list[str]) -> None:
+    for message in messages:
+        _show(shown, chat, message)
+        try:
+            with st.spinner("The agent is answering…"):
+                chat = _keep(playground.say(actor, chat, message))
+        except RehearsalError as error:
+            st.session_state.update(playground_trouble=str(error), playground_unsent=message)
+            break
+        if chat.cut_short_by or handoff_in(chat.transcript):
+            break
+    st.rerun()

@@ -1,0 +1,122 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.files import read_agent_folder
+from core.workspace import agents, secrets
+from tests.fakes.provider import failure, in_turn
+from tests.support import ROOT
+
+STATEMENT = "This is a test instance, and nothing that it does is real"
+BOT = {
+    "url": "https://bot.example/chat",
+    "headers": {"Authorization": "Bearer ${BOT}"},
+    "body": {"input": {"text": "{message}"}, "n": 1},
+    "opening": {"url": "https://bot.example/open", "body": {}},
+    "reply": "answer",
+    "test_instance": True,
+}
+
+
+def press(screen, key_ends_with):
+    next(button for button in screen.app.button if (button.key or "").endswith(key_ends_with)).click()
+    return screen.run()
+
+
+@pytest.mark.parametrize("role", ["editor", "admin"])
+def test_saving_each_form_untouched_changes_nothing(screen, owner, as_role, shop, role):
+    sample = agents.create(owner, read_agent_folder(ROOT / "data" / "sample-shop").spec)
+    shown = screen(as_role(role), "agent", agent=sample.id)
+    for label in ("Save", "Save tools", "Save name and cap"):
+        assert "Nothing had changed" in shown.click(label).app.toast[0].value
+    opened = {
+        "refund_order": "action",
+        "add_to_basket": "action",
+        "warranty_claim": "form",
+        "refund": "procedure",
+    }
+    for name, noun in opened.items():
+        button = next(
+            b for b in shown.app.button if (b.key or "").startswith("open-") and b.key.endswith(name)
+        )
+        assert "Nothing had changed" in press(shown, button.key).click(f"Save {noun}").app.toast[0].value
+    outside = screen(as_role(role), "agent", agent=shop(kind="http", endpoint=BOT).id)
+    assert "Nothing had changed" in outside.click("Save connection").app.toast[0].value
+
+
+def test_a_save_keeps_what_someone_else_changed_meanwhile(screen, owner, shop):
+    agent = shop(temperature=0.5)
+    form = screen(owner, "agent", agent=agent.id).fill("Instructions", "Be brief.").fill("Temperature", None)
+    agent.set(guardrails=["Be kind."])
+    form.click("Save")
+    saved = agent.agent.settings
+    assert (saved.instructions, saved.guardrails, saved.temperature) == ("Be brief.", ("Be kind.",), None)
+
+
+def test_an_action_is_written_without_json_and_a_typed_key_is_refused(screen, owner, shop):
+    agent = shop()
+    form = screen(owner, "agent", agent=agent.id).click("Add an action").click("Add a parameter")
+    form.fill("Action's name", "refund").fill("Address", "https://shop.example/{order}").fill(
+        "Parameter", "order"
+    )
+    form.fill("Result in tests", "It is pending.").fill("Headers", "Authorization: Bearer abc123456")
+    assert "holds a key" in form.click("Save action").text
+    form.fill("Headers", "Authorization: Bearer ${SHOP}").click("Save action")
+    [action] = agent.agent.settings.actions
+    assert (list(action.parameters), action.test_result) == (["order"], "It is pending.")
+
+
+def test_a_jump_follows_its_step_when_another_is_removed(screen, owner, shop):
+    steps = [{"say": "Hello"}, {"branch": "it is old", "go_to": 4}, {"ask": "why"}, {"hand_off": "Old"}]
+    agent = shop(procedures=[{"name": "refund", "trigger": "Refunds", "steps": steps}])
+    screen(owner, "agent", agent=agent.id).click("Edit").click(":material/delete:").click("Save procedure")
+    assert [step.go_to for step in agent.agent.settings.procedures[0].steps] == [3, None, None]
+
+
+def test_a_new_address_clears_the_statement(screen, owner, shop):
+    agent = shop(kind="http", endpoint=BOT)
+    form = screen(owner, "agent", agent=agent.id).fill("Bot's address", "https://live.example/chat")
+    assert "cannot be tested until" in form.click("Save connection").text
+    assert not agent.agent.settings.endpoint.test_instance
+    form.fill(STATEMENT, True).click("Save connection")
+    assert agent.agent.settings.endpoint.test_instance
+
+
+def test_a_viewer_gets_no_editing_controls(screen, as_role, shop):
+    shown = screen(as_role("viewer"), "agent", agent=shop(actions=[{"name": "refund"}]).id).click("View")
+    assert [button.label for button in shown.app.main.button] == ["Close"]
+    assert all(field.disabled for field in [*shown.app.main.text_input, *shown.app.main.text_area])
+
+
+def test_an_editor_builds_an_agent_here_but_cannot_connect_one(screen, as_role):
+    form = screen(editor := as_role("editor"), "new_agent")
+    form.app.radio[0].set_value("My existing bot")
+    assert "An admin connects it" in form.run().text
+    form.app.radio[0].set_value("One built here")
+    form.run().fill("Name", "Helper").click("Create agent")
+    assert [agent.name for agent in agents.every(editor)] == ["Helper"]
+
+
+def test_a_saved_secret_leaves_the_page(owner, workspace):
+    def script(actor):
+        from pages.parts import settings_secrets
+
+        settings_secrets.draw(actor)
+
+    app = AppTest.from_function(script, args=(owner,)).run()
+    app.text_input[0].set_value("SHOP")
+    app.text_input[1].set_value("abc123456")
+    app.button[0].click().run()
+    assert (secrets.readable(workspace), app.text_input[1].value) == ({"SHOP": "abc123456"}, "")
+
+
+def test_the_playground_keeps_a_message_that_got_no_answer_and_saves_a_chat_as_a_test(
+    screen, owner, shop, connected
+):
+    connected.on["agent"] = in_turn(failure(400), "Within 30 days.")
+    shown = screen(owner, "playground", agent=shop().id)
+    shown.app.chat_input[0].set_value("How long?")
+    assert "refused the request (400)" in shown.run().text
+    assert shown.app.chat_input[0].proto.value == "How long?"
+    shown.app.chat_input[0].set_value("How long?")
+    assert "Within 30 days." in shown.run().text
+    assert shown.click("Save as test").app.session_state["test_draft"].values["script"] == ["How long?"]
