@@ -1,6 +1,9 @@
 """How often search finds the right article."""
 
+import asyncio
 from collections.abc import Sequence
+
+from pydantic import Field
 
 from core.knowledge.index import Index
 from core.records.article import Article
@@ -13,8 +16,8 @@ _PASSAGES = 200
 
 
 class Question(Record):
-    question: Text
-    article: Text
+    question: Text = Field(min_length=1)
+    article: Text = Field(min_length=1)
     """The title of the article that answers it."""
 
 
@@ -37,6 +40,8 @@ async def measure_search(
     _check(articles, questions)
     misses = []
     for asked in questions:
+        # A keyword search never waits, and runs share this event loop.
+        await asyncio.sleep(0)
         titles = {found.article: found.title for found in await index.search(asked.question, _PASSAGES)}
         first = tuple(titles.values())[:3]
         if not first or fold(first[0]) != fold(asked.article):

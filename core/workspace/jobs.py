@@ -28,7 +28,12 @@ JOBS = {
 
 def surroundings(workspace: Workspace, connection: Connection) -> Surroundings:
     allowance = workspace.limits.monthly_messages
-    return Surroundings(connection, secrets.readable(workspace), secrets.search_service(workspace), allowance)
+    return Surroundings(
+        models.started(workspace, connection),
+        secrets.readable(workspace),
+        secrets.search_service(workspace),
+        allowance,
+    )
 
 
 def with_services(

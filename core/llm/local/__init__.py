@@ -10,7 +10,8 @@ __all__ = [
     "Machine",
     "ModelFile",
     "Speed",
-    "download", "gigabytes",
+    "download",
+    "gigabytes",
     "look_up",
     "memory_needed",
 ]

@@ -1,0 +1,53 @@
+"""`measure search`."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from core.cli.client import connect
+from core.cli.folders import agent_folder
+from core.cli.output import say, say_json
+from core.files import Problems, Upload, read_table
+from core.knowledge.measure import Question, SearchScore
+from core.records.outcome import percent
+from core.records.run import ModelChoice
+from core.records.text import shorten
+
+_MISSES_SHOWN = 10
+
+
+def measure(options: Namespace) -> int:
+    folder = agent_folder(options.agent)
+    request = {
+        "agent": folder.spec if folder else options.agent,
+        "questions": _read(options.file),
+        "models": ModelChoice.from_environment(),
+    }
+    with connect() as client:
+        score = SearchScore.parse(client.call("POST", "/search/measure", request))
+    if options.json:
+        say_json(score.as_json())
+    else:
+        _say(score)
+    return 0
+
+
+def _read(file: Path) -> list[Question]:
+    table = read_table(Upload.from_path(file), required=("question", "article"))
+    problems, questions = Problems(table.name), []
+    for row in table.rows:
+        with problems.at(row.place):
+            questions.append(Question.parse({"question": row["question"], "article": row["article"]}))
+    problems.raise_if_any()
+    return questions
+
+
+def _say(score: SearchScore) -> None:
+    for place, share in (("first", score.top1), ("among the first three", score.top3)):
+        say(
+            f"Right article {place}: {percent(share)}, {round(share * score.questions):,} of {score.questions:,}"
+        )
+    for miss in score.misses[:_MISSES_SHOWN]:
+        found = f'"{shorten(miss.found[0], 60)}"' if miss.found else "nothing"
+        say(f'  "{shorten(miss.question, 70)}": expected "{shorten(miss.article, 60)}"; found {found}')
+    if (hidden := len(score.misses) - _MISSES_SHOWN) > 0:
+        say(f"  And {hidden:,} more: --json lists them all.")
