@@ -7,7 +7,26 @@ from core.records.text import fold
 # Rules read the start and the end of a pasted document: that is where people say what they want.
 LONGEST_READ = 4000
 
+
+def _slips(word: str) -> list[str]:
+    """Two letters swapped, or one missing from a word long enough to stay unmistakable."""
+    places = range(1, len(word) - 1)
+    swapped = [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in places]
+    return swapped + [word[:at] + word[at + 1 :] for at in places if len(word) > 7]
+
+
+_OFTEN_MISTYPED = (
+    "human",
+    "agent",
+    "person",
+    "someone",
+    "operator",
+    "supervisor",
+    "representative",
+    "conseiller",
+)
 _SPELLINGS = {
+    **{slip: word for word in _OFTEN_MISTYPED for slip in _slips(word)},
     **dict.fromkeys(("can't", "cant", "cannot"), "can not"),
     **dict.fromkeys(("won't", "wont"), "will not"),
     **{

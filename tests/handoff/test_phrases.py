@@ -29,6 +29,9 @@ def cases(lines):
     Could someone call me back?
     How do I talk to a human
     Get me a supervisor
+    can i speak to a represenative
+    talk to a humna
+    Is there anyone else I can talk to?
     I'd like an agent now
     This is useless. Human please
     Are you a bot? Transfer me to an operator
@@ -118,6 +121,7 @@ def test_a_rejected_answer_is_heard(text):
     I'm not saying that's wrong
     What do I do if that doesn't help?
     I got a lamp that didn't work
+    Remove the charge that is not accurate
     This is not what I ordered
     Can't you help me with a return?
     That was not bad at all
