@@ -101,6 +101,7 @@ def _start_controls(actor: Actor, agent: SavedAgent, buttons: DeltaGenerator) ->
 def _not_the_whole_picture(actor: Actor, agent: SavedAgent, shown: Run) -> None:
     whole = runs.latest_whole(actor, agent.id)
     if whole and whole.id != shown.id:
-        what = "an earlier run" if shown.whole else "a run of some tests only"
+        partial = "a run of some tests only" if shown.job == "chats" else "a second opinion on saved chats"
+        what = "an earlier run" if shown.whole else partial
         label = f"This is {what}. See the latest run of all tests ({md(whole.tally.sentence)})"
         link("results", label, "arrow_forward", agent=agent.id, run=whole.id)

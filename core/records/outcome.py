@@ -39,10 +39,11 @@ class Cast(Record):
     agent: str = ""
     judge: str = ""
     judge_prompt: str = ""
+    handoff: str = ""
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, (self.customer, self.agent, self.judge))))
+        return list(dict.fromkeys(filter(None, (self.customer, self.agent, self.handoff, self.judge))))
 
 
 class Outcome(Record):

@@ -19,11 +19,19 @@ class Stretch(NamedTuple):
 
 def word_diff(old: str, new: str) -> list[Stretch]:
     stretches: list[Stretch] = []
-    for lines in _compare(old.splitlines(keepends=True), new.splitlines(keepends=True)):
+    for lines in _by_line(old, new):
         before, after = (_TOKEN.findall(text) for text in lines) if lines.old != lines.new else ([], [])
         for stretch in _compare(before, after) if 0 < len(before) + len(after) < _MOST_TOKENS else [lines]:
             _extend(stretches, stretch)
     return stretches
+
+
+def changed_lines(old: str, new: str) -> list[Stretch]:
+    return [lines for lines in _by_line(old, new) if lines.old != lines.new]
+
+
+def _by_line(old: str, new: str) -> Iterator[Stretch]:
+    return _compare(old.splitlines(keepends=True), new.splitlines(keepends=True))
 
 
 def _compare(old: list[str], new: list[str]) -> Iterator[Stretch]:

@@ -26,6 +26,9 @@ def _odds_of_change(better: Tally, worse: Tally) -> float:
     def log_chance(tally: Tally, rate: float) -> float:
         return tally.passed * log(rate) + tally.failed * log(1 - rate)
 
+    # A test that still passes now and then is less reliable, not broken, however steady it was.
+    if worse.passed > 1:
+        return 0
     changed = log_chance(better, WORKING) + log_chance(worse, BROKEN)
     return 1 / fmean(exp(log_chance(better, rate) + log_chance(worse, rate) - changed) for rate in UNCHANGED)
 
@@ -65,8 +68,7 @@ class Evidence:
         """What a flip amounts to."""
         if self.certain:
             return "regressed" if self.new.failed else "fixed"
-        # A test that still passes now and then is less reliable, not broken, however steady it was.
-        if _odds_of_change(self.old, self.new) >= CLEARLY_CHANGED and self.new.passed <= 1:
+        if _odds_of_change(self.old, self.new) >= CLEARLY_CHANGED:
             return "regressed"
         if _odds_of_change(self.new, self.old) >= CLEARLY_CHANGED and self.new.failed <= 1:
             return "fixed"

@@ -1,24 +1,36 @@
 """Facts that an edit replaced, such as "30 days", and where they still stand."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from core.records.agent import AgentSpec
 from core.records.change import Edit, ReplacedFact
 from core.records.outcome import Tally
 from core.records.test import Test
 from core.records.text import fold, has_folded_phrase, has_phrase
-from core.runs.diff import word_diff
+from core.runs.diff import changed_lines, word_diff
 from core.runs.edits import setting_text, setting_title, text_of
 
 MOST_EDITS_SEARCHED = 200
 MOST_FACTS = 20
-_LONGEST_FACT = 4
+_LONGEST_NAME = 3
 _WORDED_SETTINGS = ("instructions", "guardrails", "procedures")
-_SIGN_BEFORE = re.compile(r"[€$£¥] ?$")
-_UNIT_AFTER = re.compile(r"[^\S\n]?[%€$£]|[^\S\n](?:(?:working|business|calendar) )?[^\W\d]+")
-_WORD_BEFORE = re.compile(r"\w+ $")
-_DIGIT_OR_ADDRESS = re.compile(r"[\d@]|\w\.\w")
+_NUMBER = r"\d+(?:[.,:/-]\w+)*"
+_SPACE = r"[^\S\n]"
+# A bare "30" stands everywhere, so a number takes its currency or its unit along.
+_QUANTITY = re.compile(
+    rf"""(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+                                # an email address
+       | https?://\S*\w
+       | \+?\d{{2,4}}(?:{_SPACE}\d{{2,4}}){{2,}}                        # a phone number
+       | [€$£¥]{_SPACE}?{_NUMBER}
+       | (?<!\w)\d+[:/-]\w+(?:[:/-]\w+)*                             # a time, a date, "30-day"
+       | (?<!\w){_NUMBER}(?:{_SPACE}(?:to|à|bis|a){_SPACE}{_NUMBER})?
+         (?:{_SPACE}?[%€$£]|{_SPACE}?(?:(?:working|business|calendar){_SPACE})?[^\W\d]+)""",
+    re.VERBOSE,
+)
+_WITHIN_A_SENTENCE = re.compile(r"\w $")
 
 
 def replaced_facts(
@@ -33,31 +45,33 @@ def replaced_facts(
 
 
 def _replacements(old: str, new: str) -> Iterator[tuple[str, str]]:
-    stretches = word_diff(old, new)
-    for at, (before, after) in enumerate(stretches):
-        before, after = before.strip(), after.strip()
-        if not before or not after or fold(before) == fold(after) or len(before.split()) > _LONGEST_FACT:
-            continue
-        preceding = stretches[at - 1].old if at else ""
-        following = stretches[at + 1].old if at + 1 < len(stretches) else ""
-        if _DIGIT_OR_ADDRESS.search(before):
-            sign, unit = _around_number(before, preceding, following)
-            yield sign + before + unit, sign + after + unit
-        elif before[0].isupper() and _WORD_BEFORE.search(preceding):
-            # A capital within a sentence marks a name, such as a carrier or a weekday.
+    for line_before, line_after in changed_lines(old, new):
+        yield from _replaced_quantities(line_before, line_after)
+    for preceding, (before, after) in pairwise(word_diff(old, new)):
+        # A capital within a sentence marks a name, such as a carrier or a weekday.
+        names = all(text.istitle() and len(text.split()) <= _LONGEST_NAME for text in (before, after))
+        if names and fold(before) != fold(after) and _WITHIN_A_SENTENCE.search(preceding.old):
+            yield before.strip(), after.strip()
+
+
+def _replaced_quantities(old: str, new: str) -> Iterator[tuple[str, str]]:
+    """Pairs each quantity that went with one that came: of the same unit if there is one, else the next."""
+    gone, came = _quantities_only_in(old, new), _quantities_only_in(new, old)
+    for before in gone:
+        if came:
+            after = next((each for each in came if _unit(each) == _unit(before)), came[0])
+            came.remove(after)
             yield before, after
 
 
-def _around_number(number: str, preceding: str, following: str) -> tuple[str, str]:
-    """A bare "30" stands everywhere, so take its currency or its unit along."""
-    if not number.replace(".", "").replace(",", "").isdigit():
-        return "", ""
-    if sign := _SIGN_BEFORE.search(preceding):
-        return sign[0], ""
-    if unit := _UNIT_AFTER.match(following):
-        return "", unit[0]
-    word = _WORD_BEFORE.search(preceding)
-    return word[0] if word else "", ""
+def _quantities_only_in(text: str, other: str) -> list[str]:
+    found = _QUANTITY.findall(text)
+    surplus = Counter(map(fold, found)) - Counter(map(fold, _QUANTITY.findall(other)))
+    return [quantity for quantity in dict.fromkeys(found) if fold(quantity) in surplus][:MOST_FACTS]
+
+
+def _unit(quantity: str) -> str:
+    return re.sub(r"[\d.,]", "", fold(quantity))
 
 
 def _located(

@@ -98,6 +98,7 @@ def coverage(db: Database, agent_id: str, test_ids: Sequence[str]) -> dict[str, 
     """For each article key, the ids of the tests whose latest judged chat was given it."""
     sql = f"""SELECT article, list(test_id ORDER BY test_id) AS tests FROM (
                 SELECT test_id, unnest(arg_max(articles, id)) AS article FROM results
-                WHERE agent_id = ? AND purpose = 'main' AND verdict != 'error' AND test_id IN {AMONG}
+                WHERE agent_id = ? AND purpose = 'main' AND verdict != 'error' AND basis != ''
+                  AND test_id IN {AMONG}
                 GROUP BY test_id) GROUP BY article"""
     return {row["article"]: row["tests"] for row in db.rows(sql, agent_id, among(test_ids))}

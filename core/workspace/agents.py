@@ -10,7 +10,7 @@ from core.records.errors import Conflict, Invalid
 from core.records.saved import SavedAgent, Version
 from core.records.text import fold, listed
 from core.runs.edits import describe, edits_between, that_matter
-from core.store import agents
+from core.store import agents, inbox
 from core.workspace.access import Actor, needs
 
 
@@ -156,6 +156,8 @@ def delete(actor: Actor, agent_id: str) -> None:
     with actor.db.transaction():
         actor.log(f'deleted the agent "{agents.get(actor.db, agent_id).name}"')
         agents.delete(actor.db, agent_id)
+        # Real customers' chats must not outlive the only screen that can erase them.
+        inbox.delete_all(actor.db, agent_id)
 
 
 def _with_articles(actor: Actor, agent_id: str, articles: list[Article], note: str = "") -> list[Edit]:

@@ -69,7 +69,7 @@ def note_import(db: Database, subject_id: str, current: Parts, incoming: Parts, 
         raise Conflict(
             "This would undo edits made in the dashboard since the last import: "
             f"{listed(undone[:_NAMED_AT_MOST] + more)}. "
-            "Nothing was changed. Export to bring the folder up to date, or import with --overwrite to undo them."
+            "Nothing was changed. Export to an empty folder to get them, or import with --overwrite to undo them."
         )
     kept = {part: mark for part, mark in last.items() if part not in now}
     settings.put(db, key, kept | new)

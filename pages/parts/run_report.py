@@ -10,7 +10,7 @@ from core.records.text import counted, fold, shorten
 from core.runs.estimate import dollars, price
 from core.runs.report import Report, TestReport
 from core.workspace import Actor, jobs, reports, runs
-from pages.parts import run_findings, widgets
+from pages.parts import result_files, run_findings, uploads, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
 
@@ -38,7 +38,7 @@ def change_badges(test: TestReport) -> str:
     if comparison.label and comparison.change != "new":
         badges.append(f":{_CHANGE_COLOURS.get(comparison.change, 'gray')}-badge[{md(comparison.label)}]")
     marks = {
-        "Carried over": test.carried_over,
+        "Carried over": test.carried_over and bool(test.telling.basis),
         "Overridden": any(result.overridden for result in test.repeats),
         "Customer broke its brief": any(result.customer_at_fault for result in test.repeats),
     }
@@ -64,9 +64,9 @@ def _progress(actor: Actor, report: Report) -> None:
 def _summary(actor: Actor, report: Report) -> None:
     run = report.run
     facts = [run.title, when(run.started_at), f"by {run.started_by}", f"version {run.version}"]
-    facts += [f"{run.carried_over:,} carried over"] * bool(run.carried_over) + [report.steadiness] * (
-        run.repeats > 1
-    )
+    facts += [f"{run.carried_over:,} carried over"] * bool(run.carried_over and run.job == "chats") + [
+        report.steadiness
+    ] * (run.repeats > 1)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.header(md(run.tally.sentence), anchor=False)
@@ -77,14 +77,8 @@ def _summary(actor: Actor, report: Report) -> None:
                 _cost(actor, run)
         with st.popover("Download", icon=":material/download:"):
             page = partial(reports.run_as_page, actor, run.id)
-            st.download_button(
-                "Report (web page)",
-                page,
-                "rehearsal-report.html",
-                "text/html",
-                on_click="ignore",
-                type="tertiary",
-            )
+            uploads.download("Report (web page)", page, "rehearsal-report.html")
+            result_files.download_buttons(actor, run)
     if pressed:
         with widgets.refusals_shown():
             go("results", agent=run.subject_id, run=pressed().id)
@@ -95,7 +89,11 @@ def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
     run, pressed = report.run, None
     if run.status == "interrupted" and st.button("Resume", type="primary"):
         pressed = partial(jobs.continue_run, actor, run)
-    if run.tally.errors and st.button("Re-run errors", type="primary", icon=":material/replay:"):
+    if (
+        run.tally.errors
+        and run.job == "chats"
+        and st.button("Re-run errors", type="primary", icon=":material/replay:")
+    ):
         pressed = partial(runs.rerun_errors, actor, run.id)
     if run.status == "finished" and (flips := len(report.confirmable)):
         why = "Plays each of these tests again, up to 7 times on each version, to tell a real change from noise."

@@ -59,11 +59,12 @@ def open_screen(page, title):
 
 
 def button(page, label):
-    return page.get_by_role("button").filter(has=page.get_by_text(label, exact=True))
+    """`page` may also be a part of one, such as a dialog."""
+    return page.get_by_role("button").filter(has=getattr(page, "page", page).get_by_text(label, exact=True))
 
 
 def click(page, label):
-    button(page, label).first.click()
+    button(page, label).and_(getattr(page, "page", page).locator(":enabled")).first.click()
 
 
 def sees(page, text):

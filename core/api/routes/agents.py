@@ -6,7 +6,7 @@ from core.records.article import Article
 from core.records.base import Record
 from core.records.folder import AgentFolder
 from core.records.run import RunRequest
-from core.workspace import agents, folders, jobs, runs
+from core.workspace import agents, folders, jobs, knowledge, runs
 from core.workspace.samples import agent_named
 
 
@@ -36,7 +36,6 @@ def list_agents(call: Call) -> object:
 
 @route("POST", "/agents")
 def import_agent(call: Call) -> object:
-    call.actor.require("editor")
     request = Import.parse(call.body)
     return folders.import_agent(call.actor, request.folder, overwrite=request.overwrite)
 
@@ -48,14 +47,10 @@ def export_agent(call: Call, name: str) -> object:
 
 @route("PUT", "/agents/{name}/articles")
 def update_articles(call: Call, name: str) -> object:
-    call.actor.require("editor")
     agent, update = agent_named(call.actor, name), ArticleUpdate.parse(call.body)
-    others = (
-        [article.key for article in agents.spec(call.actor, agent.id).articles]
-        if update.remove_others
-        else []
+    edits = knowledge.receive(
+        call.actor, agent.id, update.articles, update.note, remove_missing=update.remove_others
     )
-    edits = agents.update_articles(call.actor, agent.id, update.articles, others, update.note)
     return {how: [edit.title for edit in edits if edit.how == how] for how in ("added", "changed", "removed")}
 
 

@@ -11,7 +11,7 @@ class Destination(Record):
     file: Path
 
 
-@route("POST", "/backups")
+@route("POST", "/backups", "owner")
 def back_up(call: Call) -> object:
     backups.back_up(call.actor, Destination.parse(call.body).file)
     return {}
