@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.records.article import Article
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.workspace import Actor, agents, knowledge
@@ -9,6 +10,8 @@ from core.workspace.knowledge import Coverage, CoveredArticle
 from pages.parts import article_editor, article_upload, run_controls, test_editor, text, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md
+
+_LINE = 115
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
@@ -66,7 +69,7 @@ def _unchecked(actor: Actor, agent: SavedAgent) -> None:
     if edits := agents.unchecked_edits(actor, agent):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{md(run_controls.state_of_checking(agent, edits, None))}**", width="stretch")
-            link("results", "Go to Results", "arrow_forward", agent=agent.id)
+            link("results", "Check in Results", "arrow_forward", agent=agent.id)
 
 
 def _articles(actor: Actor, agent: SavedAgent, coverage: Coverage, *, can_edit: bool) -> None:
@@ -83,17 +86,23 @@ def _articles(actor: Actor, agent: SavedAgent, coverage: Coverage, *, can_edit: 
         for place, covered in enumerate(shown):
             with widgets.row(f"article-{place}"):
                 with st.container():
-                    _link(agent, covered, f" :gray[· {md(shorten(covered.article.body[:300], 70))}]")
+                    _link(agent, covered, _gist(covered.article))
                 if not coverage.unknown:
                     st.markdown(_badge(covered), width="content")
                 if can_edit and st.button("Add a test", key=f"test-{covered.article.key}", type="tertiary"):
                     test_editor.open_for_article(actor, agent.id, covered.article.title)
 
 
+def _gist(article: Article) -> str:
+    """As much of its text as fits beside its title."""
+    room = _LINE - len(article.title)
+    return f" :gray[· {md(shorten(article.body[:300], room))}]" if room > 20 else ""
+
+
 def _link(agent: SavedAgent, covered: CoveredArticle, after: str = "") -> None:
     article = covered.article
     query = {"agent": agent.id, "article": article.title} | ({"id": article.id} if article.id else {})
-    link("knowledge", f"**{md(shorten(article.title, 90))}**{after}", **query)
+    link("knowledge", f"**{md(shorten(article.title, _LINE))}**{after}", **query)
 
 
 def _badge(covered: CoveredArticle) -> str:

@@ -12,6 +12,7 @@ from core.files.articles import (
 from core.files.cells import name_key, read_number, read_whole_number, read_yes_no
 from core.files.chats import CHAT_TYPES, RealChat, read_chats
 from core.files.compare import ArticleChanges, compare_articles
+from core.files.documents import without_html
 from core.files.export import file_stem, write_agent_folder, write_agent_zip
 from core.files.folder import read_agent_folder, read_agent_zip
 from core.files.pasted import PastedChat, read_pasted_chat
@@ -58,6 +59,7 @@ __all__ = [
     "read_yaml",
     "read_yaml_record",
     "read_yes_no",
+    "without_html",
     "write_agent_folder",
     "write_agent_zip",
     "write_table",

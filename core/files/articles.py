@@ -1,6 +1,7 @@
 """Articles from the files that people have: documents, tables, and ZIPs of either."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from core.files.archive import check_total, is_clutter, unzip
 from core.files.documents import read_html, read_pdf, read_word, without_html
@@ -161,9 +162,11 @@ class _Reading:
             self.notices.append(f"{table.name}: no text for {quoted(empty, most=5)}.")
         if not table.rows:
             self.notices.append(f"{table.name} has no rows.")
-        if not picked:
-            unused = tuple(name for name in table.columns if name not in columns.as_json().values())
-            self.notices += Table(table.name, (), (), unused, table.other_sheets).notices
+        # Whoever picked the columns has seen the others.
+        unused = (
+            () if picked else tuple(name for name in table.columns if name not in columns.as_json().values())
+        )
+        self.notices += replace(table, unknown=unused).notices
 
     def _add(self, article: Article, place: str, spare_id: str = "") -> None:
         if len(self.articles) == MAX_ARTICLES:

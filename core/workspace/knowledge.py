@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from core.agents import Services
 from core.agents.llm import PASSAGES_A_REPLY
-from core.files import ArticleChanges, compare_articles
+from core.files import ArticleChanges, compare_articles, without_html
 from core.knowledge import build_index
+from core.records.agent import AgentSpec
 from core.records.article import MAX_ARTICLES, Article, Passage
 from core.records.change import Edit
 from core.records.errors import Conflict
@@ -101,7 +102,9 @@ def preview_upload(actor: Actor, agent_id: str, uploaded: Sequence[Article]) -> 
 
 
 @needs("editor")
-def apply_upload(actor: Actor, agent_id: str, changes: ArticleChanges, *, remove_missing: bool) -> list[Edit]:
+def apply_upload(
+    actor: Actor, agent_id: str, changes: ArticleChanges, note: str = "Uploaded", *, remove_missing: bool
+) -> list[Edit]:
     """One version, with exactly what the preview showed."""
     removed = changes.missing if remove_missing else ()
     with actor.db.transaction():
@@ -111,4 +114,17 @@ def apply_upload(actor: Actor, agent_id: str, changes: ArticleChanges, *, remove
         if touched:
             raise Conflict(f'Someone else changed "{touched[0].title}" meanwhile. Nothing was saved.')
         put = [*(new for _, new in changes.changed), *changes.added]
-        return agents.update_articles(actor, agent_id, put, [article.key for article in removed], "Uploaded")
+        return agents.update_articles(actor, agent_id, put, [article.key for article in removed], note)
+
+
+@needs("editor")
+def receive(
+    actor: Actor, agent_id: str, sent: Sequence[Article], note: str, *, remove_missing: bool
+) -> list[Edit]:
+    """An upload without a preview, as a help centre's webhook sends it. Bodies may be HTML."""
+    articles = [{**dict(article), "body": without_html(article.body)} for article in sent]
+    distinct = AgentSpec.parse(
+        {"settings": agents.get(actor, agent_id).settings, "articles": articles}
+    ).articles
+    changes = preview_upload(actor, agent_id, distinct)
+    return apply_upload(actor, agent_id, changes, note, remove_missing=remove_missing)

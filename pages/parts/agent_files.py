@@ -19,7 +19,7 @@ from pages.parts.text import md
 def export_agent(actor: Actor, agent: SavedAgent) -> None:
     """Draws a download button."""
     uploads.download(
-        "Export",
+        "Export this agent",
         lambda: write_agent_zip(folders.export_agent(actor, agent.id)),
         f"{file_stem(agent.name)}.zip",
         in_menu=False,
@@ -31,7 +31,7 @@ def import_agent(actor: Actor) -> None:
     file = st.file_uploader("A ZIP of the agent's folder", "zip", max_upload_size=uploads.MAX_MB)
     if file is None:
         st.caption(
-            "Export on the Agent screen makes one, with the agent's settings, articles and tests. "
+            "Exporting an agent makes one, with the agent's settings, articles and tests. "
             "You will see what would change before anything is saved."
         )
         return

@@ -1,16 +1,18 @@
 """Importing and exporting an agent's tests."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
+from core.authoring.personal import texts_of, with_stand_ins
 from core.files import TABLE_TYPES, TestFormat, file_stem, read_tests, write_tests
 from core.records.errors import Invalid
 from core.records.saved import SavedAgent
 from core.records.test import Test
 from core.records.text import counted
 from core.workspace import Actor, previews, tests
-from pages.parts import test_fields, text, uploads, widgets
+from pages.parts import draft_privacy, test_fields, text, uploads, widgets
 from pages.parts.text import md
 
 _FORMATS: dict[TestFormat, str] = {"xlsx": "Excel", "csv": "CSV", "yaml": "YAML", "json": "JSON"}
@@ -57,14 +59,22 @@ def import_tests(actor: Actor, agent: SavedAgent) -> None:
         show_problems(refusal)
         return
     with widgets.refusals_shown():
-        preview = previews.of_tests(actor, agent.id, read.tests)
+        preview = previews.of_tests(actor, agent.id, _without_personal_details(read.tests, file.file_id))
         st.subheader(md(preview.sentence), anchor=False)
         uploads.notices(read.notices)
         show_tests(preview)
         if preview.to_save and st.button(f"Import {counted(len(preview.to_save), 'test')}", type="primary"):
-            widgets.done(
-                f"Imported {counted(len(tests.save_many(actor, agent.id, preview.to_save)), 'test')}."
-            )
+            saved = tests.save_many(actor, agent.id, preview.to_save)
+            draft_privacy.forget(file.file_id)
+            del st.session_state["tests-read"]
+            widgets.done(f"Imported {counted(len(saved), 'test')}.")
+
+
+def _without_personal_details(read: Sequence[Test], key: str) -> Sequence[Test]:
+    hint = "Names, emails, phone numbers and the like are replaced with stand-ins before anything is saved."
+    if not st.checkbox("These are real messages", help=hint):
+        return read
+    return with_stand_ins(read, draft_privacy.review(texts_of(read), key))
 
 
 def show_problems(refusal: Invalid) -> None:
