@@ -14,6 +14,10 @@ TALLY = """{'passed': count(*) FILTER (verdict = 'pass'), 'failed': count(*) FIL
             'errors': count(*) FILTER (verdict = 'error'), 'overrides': count(*) FILTER (overridden)}"""
 """Aggregates rows of results into the fields of a `Tally`."""
 
+# What counts in a run's tally, from each table that a job writes its verdicts to.
+_VERDICTS = """SELECT run_id, verdict, overridden, carried_from FROM results WHERE purpose = 'main'
+               UNION ALL SELECT run_id, verdict, false, carried_from FROM case_results"""
+
 
 def add(db: Database, run: Run, plan: Record) -> None:
     db.insert("runs", [{**run.as_json(), "plan": plan}])
@@ -51,7 +55,7 @@ def _counted(db: Database, condition: str, *parameters: object) -> list[Run]:
     ids = [row["id"] for row in rows]
     counts = db.rows(
         f"""SELECT run_id, {TALLY} AS tally, count(*) FILTER (carried_from != '') AS carried_over
-            FROM results WHERE run_id BETWEEN ? AND ? AND purpose = 'main' GROUP BY run_id""",
+            FROM ({_VERDICTS}) WHERE run_id BETWEEN ? AND ? GROUP BY run_id""",
         min(ids),
         max(ids),
     )
