@@ -1,34 +1,86 @@
 """Tests: the list, and the form for one of them."""
 
+from collections.abc import Callable
+
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.records.run import RunRequest
 from core.records.saved import SavedAgent, SavedTest
 from core.records.text import counted, shorten
 from core.workspace import Actor, tests
-from pages.parts import run_controls, test_editor, test_fields, text, widgets
+from pages.parts import (
+    draft_chat,
+    draft_forms,
+    draft_list,
+    draft_notices,
+    draft_sources,
+    run_controls,
+    test_editor,
+    test_fields,
+    test_files,
+    text,
+    widgets,
+)
+from pages.parts.screens import go
 from pages.parts.text import md
+
+_OTHER_WAYS: dict[str, Callable[[Actor, SavedAgent], None]] = {
+    "Use a starter": draft_sources.choose_starter,
+    "Draft from articles": draft_sources.from_articles,
+    "Draft from a real chat": lambda _, agent: go("tests", agent=agent.id, adding="chat"),
+    "Import a file": test_files.import_tests,
+}
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
     can_edit = actor.person.can("editor")
-    if can_edit and (draft := test_editor.current_draft(agent)):
-        test_editor.draw(actor, agent, draft)
+    if can_edit and "adding" in st.query_params:
+        draft_chat.draw(actor, agent)
+        return
+    draft_chat.forget()
+    if can_edit and (form := draft_forms.being_edited(actor, agent)):
+        test_editor.draw(actor, agent, form)
         return
     everything = tests.every(actor, agent.id)
     buttons = widgets.heading("Tests", f"{agent.name} · {counted(len(everything), 'test')}")
-    if can_edit and buttons.button("Add a test", type="primary", icon=":material/add:"):
+    if can_edit:
+        _adding(actor, agent, everything, buttons)
+    if everything:
+        _list(actor, agent, everything, can_edit=can_edit)
+    elif can_edit:
+        st.subheader("No tests yet", anchor=False)
+        st.markdown("Start with these four, which every team needs.")
+        draft_sources.starters(actor, agent)
+    else:
+        widgets.empty("No tests yet", "An editor can add some.")
+
+
+def _adding(actor: Actor, agent: SavedAgent, everything: list[SavedTest], buttons: DeltaGenerator) -> None:
+    if way := buttons.menu_button("Other ways to add", list(_OTHER_WAYS)):
+        _OTHER_WAYS[way](actor, agent)
+    if buttons.button("Add a test", type="primary", icon=":material/add:"):
         test_editor.open_with(agent.id, {})
-    if not everything:
-        widgets.empty("No tests yet", "Start with the question that your customers ask most.")
-        return
+    if saved := draft_notices.advice(agent, everything):
+        test_editor.open_with(agent.id, saved.test.model_dump(), saved)
+    draft_notices.unsaved(actor, agent)
+    draft_list.draw(actor, agent)
+
+
+def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_edit: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input("Search", placeholder="Search tests", label_visibility="collapsed", width=260)
+        words = st.text_input("Search", placeholder="Search tests", label_visibility="collapsed", width=220)
         known_tags = sorted({tag for saved in everything for tag in saved.test.tags})
         tags = st.multiselect(
-            "Tags", known_tags, placeholder="Any tag", label_visibility="collapsed", width=260
+            "Tags", known_tags, placeholder="Any tag", label_visibility="collapsed", width=220
         )
-        shown = widgets.one_page_of(tests.search(actor, agent.id, words, tags), "tests")
+        # The test that was just saved comes first, so that it is in sight, with its Run button.
+        latest = draft_notices.just_saved(agent)
+        found = sorted(tests.search(actor, agent.id, words, tags), key=lambda saved: saved.id != latest)
+        shown = widgets.one_page_of(found, "tests")
+        st.space("stretch")
+        with st.popover("Export", type="tertiary"):
+            test_files.export_tests(actor, agent)
     if not shown:
         st.caption("No test matches.")
     with st.container(gap=None):

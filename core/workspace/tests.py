@@ -70,6 +70,14 @@ def has_models(actor: Actor) -> bool:
 
 
 @needs("viewer")
+def agent_lacks_model(actor: Actor, agent_id: str) -> bool:
+    settings = agents.get(actor.db, agent_id).settings
+    return settings.kind == "llm" and not models.connection(actor.workspace).model_for(
+        "agent", settings.model
+    )
+
+
+@needs("viewer")
 def lacks_models(actor: Actor, agent_id: str, test: Test) -> list[ModelRole]:
     return missing_models(agents.get(actor.db, agent_id).settings, test, models.connection(actor.workspace))
 
@@ -124,9 +132,18 @@ def duplicate(actor: Actor, agent_id: str, original: Test) -> SavedTest:
 @needs("viewer")
 def free_name(actor: Actor, agent_id: str, wanted: str) -> str:
     """`wanted`, with a number after it if a test has that name."""
+    return free_names(actor, agent_id, [wanted])[0]
+
+
+@needs("viewer")
+def free_names(actor: Actor, agent_id: str, wanted: Sequence[str]) -> list[str]:
     taken = {fold(saved.test.name) for saved in tests.current(actor.db, agent_id)}
-    names = (wanted[:80] if number == 1 else f"{wanted[:75]} {number}" for number in count(1))
-    return next(name for name in names if fold(name) not in taken)
+    chosen = []
+    for name in wanted:
+        numbered = (name[:80] if number == 1 else f"{name[:75]} {number}" for number in count(1))
+        chosen.append(next(free for free in numbered if fold(free) not in taken))
+        taken.add(fold(chosen[-1]))
+    return chosen
 
 
 @needs("editor")

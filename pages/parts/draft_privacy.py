@@ -71,6 +71,7 @@ def _table(rows: list[Json], key: str) -> list[Json]:
         st.markdown("No personal details were found.")
         return []
     st.markdown(
-        f"**{counted(len(rows), 'personal detail')} found.** Untick any that is not one, or double-click a stand-in to change it."
+        f"**{counted(len(rows), 'personal detail')} found.** "
+        "Untick any that is not one, or double-click a stand-in to change it."
     )
     return st.data_editor(rows, key=key, disabled=["Found", "Kind"], hide_index=True)

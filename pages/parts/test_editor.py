@@ -1,131 +1,165 @@
 """The form for one test. Any screen can open it, filled in."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
 import streamlit as st
 
-from core.records.base import Json, new_id
-from core.records.errors import Conflict
+from core.authoring.exact import as_exact, parse_exact, without_model
+from core.authoring.language import language_of
+from core.authoring.temperaments import TEMPERAMENTS, temperaments_in, with_temperaments
+from core.records.base import Json
+from core.records.errors import Conflict, RehearsalError
 from core.records.saved import SavedAgent, SavedTest
 from core.records.test import Test
 from core.records.text import listed
-from core.workspace import Actor, tests
-from pages.parts import test_fields, text, widgets
+from core.workspace import Actor, drafts, tests
+from pages.parts import draft_forms, draft_notices, test_fields, text, widgets
+from pages.parts.draft_forms import Form
 from pages.parts.screens import go, link
 from pages.parts.text import md
 
 
-@dataclass
-class Draft:
-    """A test being written. It lasts while the tab is open, so leaving the form loses nothing submitted."""
-
-    agent_id: str
-    values: Json
-    opened: SavedTest | None
-    exact: bool = False
-    """Lead with exact messages and phrases, which need no model."""
-    accepted: Test | None = None
-    """The test as it stood when its warnings were shown; saving it again goes ahead."""
-    key: str = field(default_factory=new_id)
-
-    def refill(self, **values: Any) -> None:
-        self.values, self.key = {**self.values, **values}, new_id()
-        st.rerun()
-
-
 def open_with(agent_id: str, values: Json, opened: SavedTest | None = None) -> None:
     """`values` are fields of `Test`, and need not be complete."""
-    exact = bool(values.get("script")) and not values.get("success_criteria")
-    st.session_state["test_draft"] = Draft(agent_id, values, opened, exact)
-    go("tests", agent=agent_id, editing="1")
+    open_form(Form(agent_id, values, opened))
 
 
 def open_for_article(actor: Actor, agent_id: str, title: str) -> None:
-    open_with(agent_id, {"name": tests.free_name(actor, agent_id, title), "first_message": title[:500]})
+    proposal = drafts.for_article(actor, agent_id, title)
+    open_form(Form(agent_id, proposal.values, note=proposal.origin))
 
 
-def current_draft(agent: SavedAgent) -> Draft | None:
-    draft: Draft | None = st.session_state.get("test_draft")
-    return draft if draft and draft.agent_id == agent.id and "editing" in st.query_params else None
+def open_form(form: Form) -> None:
+    form.exact = bool(form.values.get("script")) and not form.values.get("success_criteria")
+    draft_forms.hand_over(form)
+    go("tests", agent=form.agent_id, editing=form.id)
 
 
-def draw(actor: Actor, agent: SavedAgent, draft: Draft) -> None:
-    widgets.heading("Edit test" if draft.opened else "New test", agent.name)
-    if not draft.exact and not tests.has_models(actor):
-        _no_model(
-            actor, draft, "No model is connected. It takes one to play a customer or to judge criteria."
-        )
-    problems = widgets.Problems()
-    with st.form(draft.key, border=False, enter_to_submit=False):
-        values = test_fields.draw(test_fields.Fields(draft.values, draft.key, problems), exact=draft.exact)
-        with st.container(horizontal=True):
-            save = st.form_submit_button("Save", type="primary")
-            cancel = st.form_submit_button("Cancel")
+def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
+    widgets.heading("Edit test" if form.opened else "New test", form.note or agent.name)
+    above, problems = st.container(), widgets.Problems()
+    form.ever_filled |= {name for name, value in form.values.items() if value}
+    fields = test_fields.Fields(form.values, form.key, problems, form.ever_filled)
+    form.keep(test_fields.draw(fields, exact=form.exact))
+    with fields.under_customer:
+        _temperaments(agent, form)
+    with above:
+        _what_it_needs(actor, agent, form)
+    with st.container(horizontal=True):
+        save, cancel = st.button("Save", type="primary"), st.button("Cancel")
     if cancel:
-        _close(agent)
+        _cancel(actor, form)
     if save:
-        draft.values = values
+        form.refusal = _try_to_save(actor, form)
+    # These stay until the next Save, so that the form does not shift under the pointer.
+    if form.refusal:
         with problems.shown():
-            _save(actor, agent, draft, Test.parse(values))
-    if draft.accepted:
-        _warnings(actor, agent, draft, draft.accepted)
+            raise form.refusal
+    elif form.warned_of:
+        _warnings(actor, agent, form, form.warned_of)
 
 
-def _save(actor: Actor, agent: SavedAgent, draft: Draft, test: Test) -> None:
-    warned = tests.lacks_models(actor, agent.id, test) or tests.impossible_checks(actor, agent.id, test)
-    if warned and draft.accepted != test:
-        draft.accepted = test
+def _temperaments(agent: SavedAgent, form: Form) -> None:
+    customer = form.values["customer"]
+    present = temperaments_in(customer)
+    chosen = st.pills(
+        "Temperament",
+        list(TEMPERAMENTS),
+        selection_mode="multi",
+        default=present,
+        key=f"{form.key}-temperaments-{present}",
+        label_visibility="collapsed",
+    )
+    if set(chosen) != set(present):
+        language = language_of(f"{customer} {form.values['goal']}", agent.settings.language)
+        form.refill({**form.values, "customer": with_temperaments(customer, chosen, language)})
+
+
+def _what_it_needs(actor: Actor, agent: SavedAgent, form: Form) -> None:
+    if tests.has_models(actor):
         return
-    try:
-        tests.save(actor, agent.id, test, draft.opened)
-    except Conflict as conflict:
-        _conflict(actor, draft, test, str(conflict))
-    else:
-        widgets.say_next(f'Saved "{test.name}".')
-        _close(agent)
-
-
-def _warnings(actor: Actor, agent: SavedAgent, draft: Draft, test: Test) -> None:
-    if roles := tests.lacks_models(actor, agent.id, test):
+    if tests.agent_lacks_model(actor, agent.id):
         _no_model(
             actor,
-            draft,
-            f"This test needs a model for the {listed([*roles])}, and will end in Error without one.",
-            "late",
+            form,
+            "No model is connected, and this agent needs one to answer at all. Its tests can wait for one.",
+            offer=False,
         )
+    elif not form.exact:
+        _no_model(actor, form, "No model is connected. It takes one to play a customer or to judge criteria.")
+    elif form.must_run_without_model and form.values["success_criteria"]:
+        st.info(
+            "Criteria need a model, so this test will be saved without them. They will be kept in a draft.",
+            icon=":material/info:",
+        )
+
+
+def _no_model(actor: Actor, form: Form, said: str, key: str = "early", *, offer: bool = True) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/info: {said}", width="stretch")
+        if offer and st.button("Use exact messages and required phrases", key=f"exact-{key}"):
+            form.exact = form.must_run_without_model = True
+            form.warned_of = form.refusal = None
+            form.refill(as_exact(form.values))
+        if actor.person.can("admin"):
+            link("settings", "Connect a model", "power")
+        else:
+            st.caption("Connect a model: an admin can do so in Settings.", width="content")
+
+
+def _try_to_save(actor: Actor, form: Form) -> RehearsalError | None:
+    try:
+        test, set_aside = _as_tests(actor, form)
+        warned = tests.lacks_models(actor, form.agent_id, test) or tests.impossible_checks(
+            actor, form.agent_id, test
+        )
+        if warned and form.warned_of != test:
+            form.warned_of = test
+            return None
+        saved = drafts.save_form(actor, form.agent_id, test, form.opened, form.draft_id, set_aside)
+    except Conflict as conflict:
+        _conflict(actor, form, test, str(conflict))
+    except RehearsalError as refusal:
+        return refusal
+    else:
+        draft_notices.advise_next(actor, form.agent_id, saved)
+        widgets.say_next(f'Saved "{test.name}".')
+        _close(actor, form)
+    return None
+
+
+def _as_tests(actor: Actor, form: Form) -> tuple[Test, Test | None]:
+    """The test to save, and the fuller one that has to wait for a model."""
+    if form.must_run_without_model and not tests.has_models(actor):
+        return without_model(form.values)
+    return (parse_exact if form.exact else Test.parse)(form.values), None
+
+
+def _warnings(actor: Actor, agent: SavedAgent, form: Form, test: Test) -> None:
+    if roles := tests.lacks_models(actor, agent.id, test):
+        said = f"This test needs a model for the {listed([*roles])}, and will end in Error without one."
+        _no_model(actor, form, said, "late", offer="agent" not in roles)
     for cause in tests.impossible_checks(actor, agent.id, test):
         st.warning(md(f"{cause} This test would end in Error."), icon=":material/warning:")
     st.caption("Not saved yet. Change the test, or press Save again to keep it as it is.")
 
 
-def _no_model(actor: Actor, draft: Draft, said: str, key: str = "early") -> None:
-    with st.container(border=True):
-        st.markdown(f":material/info: {said}")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Use exact messages and required phrases", key=f"exact-{key}"):
-                draft.exact, draft.accepted = True, None
-                draft.refill(
-                    script=draft.values.get("script") or draft.values.get("first_message", ""),
-                    first_message="",
-                )
-            if actor.person.can("admin"):
-                link("settings", "Connect a model", "power")
-            else:
-                st.caption("Connect a model: an admin can do so in Settings.")
-
-
-def _conflict(actor: Actor, draft: Draft, mine: Test, cause: str) -> None:
+def _conflict(actor: Actor, form: Form, mine: Test, cause: str) -> None:
     """Shows what the other person saved. Saving again is then a choice, not an accident."""
-    test_id = draft.opened.id if draft.opened else None
-    theirs = next((saved for saved in tests.every(actor, draft.agent_id) if saved.id == test_id), None)
+    test_id = form.opened.id if form.opened else None
+    theirs = next((saved for saved in tests.every(actor, form.agent_id) if saved.id == test_id), None)
     st.error(md(f"{cause} Press Save again to keep your version, or Cancel to leave theirs."))
     if theirs:
         st.caption("Keeping yours would change theirs like this:")
         text.diff(test_fields.in_words(theirs.test), test_fields.in_words(mine))
-    draft.opened = theirs
+    form.opened = theirs
 
 
-def _close(agent: SavedAgent) -> None:
-    del st.session_state["test_draft"]
-    go("tests", agent=agent.id)
+def _cancel(actor: Actor, form: Form) -> None:
+    if form.has_work:
+        draft_notices.confirm_discarding(actor, form)
+    else:
+        _close(actor, form)
+
+
+def _close(actor: Actor, form: Form) -> None:
+    draft_forms.forget(actor, form)
+    go("tests", agent=form.agent_id)

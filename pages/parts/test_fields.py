@@ -4,14 +4,15 @@ import json
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.records.base import Json
 from core.records.handoff import TRIGGER_LABELS
 from core.records.test import LABELS, Test
 from pages.parts.widgets import Problems
 
-_HANDOFFS: dict[str | None, str] = {
-    None: "Not checked",
+_HANDOFFS: dict[str, str] = {
+    "": "Not checked",
     "none": "No handoff",
     "any": "Any handoff",
     **{str(trigger): f"Handoff: {label}" for trigger, label in TRIGGER_LABELS.items()},
@@ -34,43 +35,43 @@ class Fields:
     given: Json
     key: str
     problems: Problems
+    ever_filled: set[str]
+    """Their sections are open, and do not snap shut when a field is cleared."""
     typed: Json = field(default_factory=dict)
+    under_customer: DeltaGenerator = field(init=False)
 
     def line(self, name: str, example: str, hint: str | None = None) -> None:
-        typed = st.text_input(
-            LABELS[name], _as_text(self.given.get(name)), **self._common(name, hint), placeholder=example
-        )
-        self._keep(name, typed)
+        key = self._starting_at(name, _as_text(self.given.get(name)))
+        self._keep(name, st.text_input(LABELS[name], key=key, help=hint, placeholder=example))
 
     def lines(self, name: str, example: str, hint: str | None = None, height: int = 90) -> None:
-        given = _as_text(self.given.get(name))
-        self._keep(
-            name, st.text_area(LABELS[name], given, height, **self._common(name, hint), placeholder=example)
-        )
+        key = self._starting_at(name, _as_text(self.given.get(name)))
+        self._keep(name, st.text_area(LABELS[name], height=height, key=key, help=hint, placeholder=example))
 
     def number(self, name: str, example: str, most: int | None = None, hint: str | None = None) -> None:
-        given = self.given.get(name, Test.model_fields[name].default)
-        self._keep(
-            name,
-            st.number_input(LABELS[name], 1, most, given, **self._common(name, hint), placeholder=example),
-        )
+        default = Test.model_fields[name].default
+        key = self._starting_at(name, self.given.get(name, default))
+        typed = st.number_input(LABELS[name], 1, most, None, key=key, help=hint, placeholder=example)
+        self._keep(name, typed or default)
 
     def switch(self, name: str, hint: str) -> None:
-        self._keep(name, st.checkbox(LABELS[name], self.given.get(name, False), **self._common(name, hint)))
+        key = self._starting_at(name, self.given.get(name, False))
+        self._keep(name, st.checkbox(LABELS[name], key=key, help=hint))
 
     def handoff(self) -> None:
-        name, choices = "expect_handoff", list(_HANDOFFS)
-        index = choices.index(self.given.get(name))
+        name = "expect_handoff"
+        key = self._starting_at(name, self.given.get(name) or "")
         self._keep(
-            name,
-            st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._common(name, None)),
+            name, st.selectbox(LABELS[name], list(_HANDOFFS), format_func=_HANDOFFS.__getitem__, key=key)
         )
 
     def has_any(self, *names: str) -> bool:
-        return any(self.given.get(name) for name in names)
+        return not self.ever_filled.isdisjoint(names)
 
-    def _common(self, name: str, hint: str | None) -> Json:
-        return {"key": f"{self.key}-{name}", "help": hint}
+    def _starting_at(self, name: str, value: object) -> str:
+        """The widget's key. Streamlit would not let a number be cleared if it were the widget's default."""
+        st.session_state.setdefault(key := f"{self.key}-{name}", value)
+        return key
 
     def _keep(self, name: str, value: object) -> None:
         # A tool's result may be more than a line of text can hold, so it stays as it is unless retyped.
@@ -81,11 +82,12 @@ class Fields:
 
 def draw(fields: Fields, *, exact: bool) -> Json:
     """Returns the fields of a `Test`, as typed."""
-    fields.line("name", "Late order, wants a refund")
+    fields.line("name", "Late order, wants a refund", "Up to 80 characters.")
     if exact:
         _exact(fields)
         with st.expander(
-            "Customer and criteria, for a model to play and judge", fields.has_any("success_criteria")
+            "Customer and criteria, for a model to play and judge",
+            fields.has_any("customer", "goal", "success_criteria"),
         ):
             _played(fields)
     else:
@@ -110,6 +112,7 @@ def _played(fields: Fields) -> None:
         fields.lines(
             "customer", example, "Who they are, and every fact that they know. They invent nothing.", 110
         )
+        fields.under_customer = st.container()
     with right:
         fields.lines("goal", "Get a refund for the late order.", "What they want from this chat.", 110)
     example = "Asks for the order number\nDoes not promise a refund before it is confirmed"

@@ -39,7 +39,8 @@ _TOWN = rf"(?!(?i:{_GRAMMAR}|I['’])|[A-Z]{{2}}\b){_CAPITAL}(?: (?![A-Z]{{2}}\b
 _GAP = r"(?:,? |,?\n|, ?| - )"
 
 _ADDRESS = regex.compile(
-    rf"\b(?P<street>(?:{_FLAT},? )?(?:{_ENGLISH_STREET}|{_FRENCH_STREET}|(?i:p\.?o\.? box|bp) \d{{1,6}})(?:,? {_FLAT})?)"
+    rf"\b(?P<street>(?:{_FLAT},? )?(?:{_ENGLISH_STREET}|{_FRENCH_STREET}"
+    rf"|(?i:p\.?o\.? box|bp) \d{{1,6}})(?:,? {_FLAT})?)"
     rf"(?:{_GAP}(?:à )?(?P<postcode>{_CODE})(?: (?P<town>{_TOWN}|(?<=\d{{5}} )(?!{_GRAMMAR}){_WORD}))?"
     rf"|{_GAP}(?:in |à )?(?P<town>{_TOWN})(?:{_GAP}[A-Z]{{2}}\b)?(?:{_GAP}(?P<postcode>{_CODE}))?)?"
     rf"|\b(?i:zip(?: ?code)?|post(?:al)? ?code|code postal|cp)(?: is| est(?: le)?)?[ :]{{1,3}}(?P<postcode>{_CODE})"

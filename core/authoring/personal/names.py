@@ -17,20 +17,24 @@ _TITLES = "mr|mrs|ms|miss|mx|dr|mme|mlle|madame|monsieur"
 _PARTICLES = {"de", "du", "le", "la", "van", "von", "der", "da", "di", "el", "al", "ben"}
 _NOT_NAMES = regex.compile(
     rf"{_TITLES}|sir|madam|team|support|customer|client|bot|visa|paypal|amex|mastercard|january|february|march|april"
-    r"|june|july|august|september|october|november|december|(mon|tues|wednes|thurs|fri|satur|sun)day|christmas|noel"
-    r"|avril|france|english|french|nom|prenom|tel|mail|email|svp|stp|pls|plz|thx|merci|bonjour|cordialement|hi|ok"
+    r"|june|july|august|september|october|november|december|(mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|christmas|noel|avril|france|english|french|nom|prenom|tel|mail|email|svp|stp|pls|plz|thx|merci|bonjour"
+    r"|cordialement|hi|ok"
 )
 # Each is matched backwards from the word in question, against folded text.
 _SURE = regex.compile(
-    rf"(?r)\b(?:(?:{_TITLES})\.?|m\.|(?:my|her|his|first|last|full) name(?: is|'s)?|surname(?: is)?|name ?:|the name(?: of)?"
+    rf"(?r)\b(?:(?:{_TITLES})\.?|m\.|(?:my|her|his|first|last|full) name(?: is|'s)?"
+    r"|surname(?: is)?|name ?:|the name(?: of)?"
     r"|(?:m|s)'appelle|(?:mon|son) (?:pre)?nom(?: de famille)?(?: est|,? c'est)|au nom d[e']|(?:pre)?nom ?:)$"
 )
 _LIKELY = regex.compile(
     r"(?r)\b(?:hi|hello|hey|dear|thanks|thank you|regards|sincerely|cheers|best|i'?m|i am|this is|it'?s|under|ask for"
-    r"|holder|(?:spoke|talked|speaking|chatting) (?:to|with)|wife|husband|partner|son|daughter|mum|mom|mother|dad|father"
+    r"|holder|passengers?"
+    r"|(?:spoke|talked|speaking|chatting) (?:to|with)|wife|husband|partner|son|daughter|mum|mom|mother|dad|father"
     r"|friend|sister|brother|neighbou?r|colleague|bonjour|bonsoir|salut|chere?|merci|cordialement|cdlt?|a vous|je suis"
     r"|c'est|ici|femme|mari|fils|fille|mere|pere|amie?|soeur|frere|voisine?|collegue|titulaire)[ ,.:!-]{0,3}$"
 )
+_INTRODUCED = regex.compile(r"(?: \p{Lu}\p{L}+)? (?:here|speaking|à l['’]appareil)\b")
 _A_THING = regex.compile(r"(?r)\b(?:the|an?|my|your|our|le|la|une?|mon|ma|votre)$")
 _SENTENCE_START = regex.compile(r"(?r)(?:^|[.!?\n:])[\s\"«“(-]*$")
 
@@ -62,7 +66,7 @@ def names(text: str) -> Iterator[Found]:
     while at < len(words):
         run = _side_by_side(text, words[at : at + _MOST_WORDS])
         before = text[max(run[0].start - 40, 0) : run[0].start]
-        name = _name_starting(run, before)
+        name = _name_starting(run, before, text[run[0].end : run[0].end + 40])
         yield from (Found("name", word.start, word.end) for word in name if not _is_particle(word, name))
         at += len(name) or 1
 
@@ -74,7 +78,7 @@ def _side_by_side(text: str, words: list[_Candidate]) -> list[_Candidate]:
     return words
 
 
-def _name_starting(run: list[_Candidate], before: str) -> list[_Candidate]:
+def _name_starting(run: list[_Candidate], before: str, after: str) -> list[_Candidate]:
     first, cue = run[0], fold(before)
     if first.ruled_out:
         return []
@@ -87,7 +91,7 @@ def _name_starting(run: list[_Candidate], before: str) -> list[_Candidate]:
         name.pop()
     if _SURE.search(cue):
         fits = _can_be_a_name(first) or (fold(first.text) in _PARTICLES and len(name) > 1)
-    elif _LIKELY.search(cue) and _looks_like_a_name(first):
+    elif (_LIKELY.search(cue) or _INTRODUCED.match(after)) and _looks_like_a_name(first):
         fits = True
     else:
         fits = not _A_THING.search(cue) and _is_plainly_a_name(name, bool(_SENTENCE_START.search(before)))
@@ -111,7 +115,8 @@ def _is_plainly_a_name(name: list[_Candidate], starts_sentence: bool) -> bool:
     first = name[0]
     with_surname = len(name) > 1 and (name[-1].listed or not name[-1].known.uses)
     if not first.known.given_name:
-        return first.capital and not first.known.uses and len(name) > 1 and name[-1].known.surname
+        unusual = not first.known.uses or (first.known.surname and not first.known.everyday)
+        return first.capital and unusual and len(name) > 1 and name[-1].known.surname
     if first.known.everyday:
         return first.capital and with_surname and not (starts_sentence and first.known.very_common)
     if first.capital:

@@ -14,7 +14,8 @@ _NO_UNIT = (
     r"|jours|articles|pi[eè]ces)\b)"
 )
 _LINK = (
-    r"(?:[\s:#=.,-]{1,4}|\b(?i:number|num[eé]ro|num|no|nr|n[°º]|id|code|is|was|it|['’]s|est|c['’]est|[eé]tait|la|le"
+    r"(?:[\s:#=.,*\"-]{1,4}|\b(?i:number|num[eé]ro|num|no|nr|n[°º]|id|code"
+    r"|is|was|it|['’]s|est|c['’]est|[eé]tait|la|le"
     r"|de|ref|r[eé]f[eé]rence|digits|chiffres|are|sont)){0,10}?"
 )
 _DIGITS = r"\d(?:[ .-]?\d)"
@@ -22,7 +23,8 @@ _REFERENCE = r"(?=[A-Za-z_-]{0,12}(?:\d[A-Za-z_-]{0,4}){3})[A-Za-z\d]{1,30}(?:[_
 
 _EMAIL = regex.compile(
     r"(?P<email>(?<![\w.+-])[\w.+'-]{1,64}(?<!['.])(?:@| @ | ?[\[(]at[\])] ?)[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}"
-    r"|\b(?:\w{1,30}(?:\.| dot | point )){0,3}\w{1,30} (?:at|arobase) \w{1,30}(?: (?:dot|point) (?:com|co|uk|fr|net|org)\b){1,2}"
+    r"|\b(?:\w{1,30}(?:\.| dot | point )){0,3}\w{1,30} (?:at|arobase) \w{1,30}"
+    r"(?: (?:dot|point) (?:com|co|uk|fr|net|org)\b){1,2}"
     r"|\b[\w.+-]{1,64}@\w{2,30})"
 )
 _IBAN = regex.compile(r"\b[A-Za-z]{2}\d{2}(?:[ -]?[A-Za-z\d]){11,30}\b")
@@ -32,18 +34,22 @@ _ANNOUNCED = regex.compile(
     rf"(?P<bank>(?:[A-Z]{{2}})?{_DIGITS}{{5,30}}){_NO_UNIT}"
     rf"|\b(?:BIC|SWIFT){_LINK}(?P<bank>[A-Z]{{6}}[A-Z\d]{{2,5}})\b"
     rf"|\b(?i:card|carte|cb|visa|mastercard|amex){_LINK}(?P<card>{_DIGITS}{{3,18}}){_NO_UNIT}"
-    rf"|(?:\b(?i:end(?:s|ing)(?: in| with)?|last (?:4|four)|(?:termin|fini)\w* par|derniers chiffres|cv[vc]2?|cryptogramme"
+    rf"|(?:\b(?i:end(?:s|ing)(?: in| with)?|last (?:4|four)|(?:termin|fini)\w* par"
+    rf"|derniers chiffres|cv[vc]2?|cryptogramme"
     rf"|security code|pin)|[*•xX]{{4}}){_LINK}(?P<card>\d{{3,4}}){_NO_UNIT}"
     rf"|\b(?i:phone|tel|t[eé]l[eé]phone|t[eé]l|mobile|cell|portable|gsm|whatsapp|fax){_LINK}"
     rf"(?P<phone>\+?\(?\d(?:[ .()-]{{0,2}}\d){{6,14}})"
     rf"|\b(?i:born(?: on)?|dob|date of birth|birth ?date|n[eé]e?|date de naissance){_LINK}"
-    rf"(?P<birth>\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}|\d\d?\p{{L}}{{0,2}} \p{{L}}{{3,9}},? \d{{4}}|\p{{L}}{{3,9}} \d\d?\p{{L}}{{0,2}},? \d{{4}})"
+    rf"(?P<birth>\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}|\d\d?\p{{L}}{{0,2}} \p{{L}}{{3,9}},? \d{{4}}"
+    rf"|\p{{L}}{{3,9}} \d\d?\p{{L}}{{0,2}},? \d{{4}})"
 )
 _ORDER = regex.compile(
     r"(?:\b(?i:orders?|booking|reservation|confirmation|tracking|invoice|ticket|case|ref|reference|parcel|account"
     r"|customer|member(?:ship)?|policy|number|id|commandes?|cde|r[eé]servation|facture|dossier|colis|suivi|client"
-    rf"|contrat|r[eé]f|num[eé]ro)\b|#|\b[Nn][°º]){_LINK}{_ALONE}(?P<order>\d{{3,4}}(?: \d{{3,4}}){{1,4}}|{_REFERENCE}){_NO_UNIT}"
+    rf"|contrat|r[eé]f|num[eé]ro)\b|#|\b[Nn][°º]){_LINK}{_ALONE}"
+    rf"(?P<order>\d{{3,4}}(?: \d{{3,4}}){{1,4}}|{_REFERENCE}){_NO_UNIT}"
     rf"(?:(?:,| and| or| et| ou)(?: also| aussi)? #?(?P<order>{_REFERENCE}){_NO_UNIT}){{0,9}}"
+    rf"|\b(?i:id|code|reference|référence|number){_LINK}(?P<order>[A-Z]{{6}})\b(?! [A-Z]{{2}})"
     # The answer to "What is your order number?"
     rf"|(?m:^(?i:(?:yes|sure|oui),? )?(?i:it['’]?s |it is |c['’]est l[ea] )?(?P<order>\d{{4}})[.!]?$)"
 )

@@ -72,7 +72,8 @@ class StandIns:
         return next(self._names[listing])
 
     def _street(self) -> str:
-        return f"{self._random.randint(2, 98)} {self._faker.street_name().title() if self._locale == 'en_GB' else self._faker.street_name()}"
+        street = self._faker.street_name()
+        return f"{self._random.randint(2, 98)} {street.title() if self._locale == 'en_GB' else street}"
 
     def _birth(self, original: str) -> str:
         day, month, year = (
