@@ -74,7 +74,7 @@ def _chart(counts: Sequence[DayCount]) -> go.Figure:
         chats[count.day] += count.chats
     figure = go.Figure()
     for (trigger, label), colour in zip(
-        {**TRIGGER_LABELS, "unknown": "reason not given"}.items(), _COLOURS, strict=True
+        [*TRIGGER_LABELS.items(), ("unknown", "reason not given")], _COLOURS, strict=True
     ):
         if own := [count for count in counts if count.trigger == trigger]:
             figure.add_bar(

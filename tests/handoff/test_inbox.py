@@ -2,7 +2,10 @@ import pytest
 
 from core.api import dispatch
 from core.files import Upload, read_chats
+from core.records.base import now
+from core.records.chat import Message
 from core.records.errors import Conflict, Forbidden, Invalid
+from core.records.handoff import Handoff
 from core.workspace import calibration, handoffs, real_chats
 from tests.fakes.provider import failure
 from tests.support import asks
@@ -131,3 +134,12 @@ def test_tests_neither_fill_the_inbox_nor_read_real_notes(connected, bot, upload
     assert bot.run().run.tally.passed == 2
     [call] = connected.of("agent")
     assert ("Stated." in call.text, "Real secret." in call.text, inbox(bot)) == (True, False, [])
+
+
+def test_a_playground_chat_is_one_entry_however_often_it_is_recorded(bot):
+    asked = [Message(role="customer", text=PERSON)]
+    told = Message(role="agent", text="One moment.", handoff=Handoff(trigger="requested", turn=1, at=now()))
+    for transcript in (asked, [*asked, told], [*asked, told]):
+        handoffs.record_playground_chat(bot.actor, bot.id, "chat", transcript, "u-7")
+    assert [(chat.source, chat.customer_id) for chat in inbox(bot)] == [("playground", "u-7")]
+    assert calibration.by_day(bot.actor, bot.id) == []

@@ -118,3 +118,10 @@ async def test_the_local_model_places_requests_by_meaning():
     triggers = await Triggers.prepare(settings, "en", Embedders().local("en"), has_model=False)
     assert await triggers.on_message(chat("My package has not turned up")) is None
     assert await triggers.on_message(chat("Who won the world cup?"))
+
+
+async def test_a_clear_case_in_the_examples_language_needs_no_model_call(scoped, provider):
+    # The fake embedder splits on spaces, so these words are known to the vocabulary and still far away.
+    triggers = await scoped([*EXAMPLES, "cancel my tell/jokes"], with_model=True)
+    assert (await triggers.on_message(chat("tell jokes"))).trigger == "out_of_scope"
+    assert provider.calls == []
