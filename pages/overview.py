@@ -1,35 +1,142 @@
-"""Overview: each agent's current state."""
+"""Overview: each agent's current state, and the one thing to do about it."""
 
 import streamlit as st
 
+from core.records.agent import KIND_LABELS
 from core.records.run import RunRequest
-from core.records.saved import SavedAgent
-from core.workspace import Actor, agents, runs
-from pages.parts import run_controls, widgets
+from core.records.text import counted, shorten
+from core.reports.trends import bars_html
+from core.workspace import Actor, agents, jobs, overview
+from core.workspace.overview import Standing
+from pages.parts import run_controls, trend_schedule, widgets
 from pages.parts.screens import go, link
-from pages.parts.text import md
+from pages.parts.text import ago, md
+
+_SECONDS_WHEN_IDLE, _SECONDS_WHEN_RUNNING = 3, 1
+_AGENTS_A_PAGE = 20
 
 
 def draw(actor: Actor) -> None:
-    with widgets.heading("Overview", "How each agent did in its latest run of all tests."):
-        if actor.person.can("editor") and st.button("New agent", icon=":material/add:"):
-            go("new_agent")
-    for agent in agents.every(actor):
-        with st.container(border=True):
-            _agent(actor, agent)
+    stamps, every = overview.stamps(actor), agents.every(actor)
+    editor = actor.person.can("editor")
+    buttons = widgets.heading("Overview", "How each agent did in its latest run of all tests.")
+    if not every:
+        about = "An agent is the chatbot that you want to test: one built here, or one that you already have."
+        buttons = widgets.empty("No agents yet", about if editor else f"{about} An editor can add one.")
+    if editor and buttons.button("New agent", icon=":material/add:"):
+        go("new_agent")
+    running = {agent.id: actor.workspace.runner.active_run(agent.id) for agent in every}
+    for agent in widgets.one_page_of(every, "agents", _AGENTS_A_PAGE):
+        with st.container(border=True, key=f"agent-{agent.id}"):
+            _card(
+                actor, overview.standing(actor, agent.id, stamps.get(agent.id, "")), running[agent.id], editor
+            )
+    if not overview.has_model(actor):
+        _no_model(actor)
+    pace = _SECONDS_WHEN_RUNNING if any(running.values()) else _SECONDS_WHEN_IDLE
+    st.fragment(_watch, run_every=pace)(actor, stamps)
 
 
-def _agent(actor: Actor, agent: SavedAgent) -> None:
-    unchecked, last = agents.unchecked_edits(actor, agent), runs.latest_whole(actor, agent.id)
-    st.subheader(md(agent.name), anchor=False)
+def _watch(actor: Actor, as_drawn: dict[str, str]) -> None:
+    """Draws the screen again when a run starts or ends, or someone changes an agent."""
+    if overview.stamps(actor) != as_drawn:
+        st.rerun()
+
+
+def _card(actor: Actor, standing: Standing, run_id: str | None, editor: bool) -> None:
+    agent, last = standing.agent, standing.last
+    _title(standing)
     if last:
-        report = runs.report(actor, last.id)
-        widgets.toned(report.tone, f"{report.headline} {last.tally.sentence}.")
-    st.caption(md(run_controls.state_of_checking(agent, unchecked, last)))
-    if (
-        unchecked
-        and actor.person.can("editor")
-        and st.button("Check changes", key=f"check-{agent.id}", type="primary")
-    ):
-        run_controls.start(actor, agent, RunRequest(changed=True))
-    link("results", "See results", "arrow_forward", agent=agent.id)
+        widgets.toned(last.tone, last.headline)
+    if run_id:
+        st.fragment(_progress, run_every=_SECONDS_WHEN_RUNNING)(actor, run_id)
+    else:
+        _next_step(actor, standing, editor)
+    if stopped := standing.cut_short:
+        label = f"A run was {stopped.status} {ago(stopped.started_at)}"
+        link("results", label, "warning", agent=agent.id, run=stopped.id)
+    trend_schedule.problem(actor, agent)
+
+
+def _title(standing: Standing) -> None:
+    agent, last = standing.agent, standing.last
+    facts = [KIND_LABELS[agent.settings.kind], counted(standing.test_count, "test")]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.subheader(md(agent.name), anchor=False)
+            st.caption(md(" · ".join([*facts, f"run {ago(last.run.started_at)}"] if last else facts)))
+        if not last:
+            return
+        with st.container(gap=None, width="content", horizontal_alignment="right"):
+            st.markdown(f"**{md(last.run.tally.sentence)}**", width="content")
+            if last.movement:
+                st.caption(md(f"Since the run before, {last.movement}"), width="content")
+        if len(standing.recent) > 1:
+            st.html(bars_html(standing.recent), width="content")
+        link("results", "Results", "arrow_forward", agent=agent.id, run=last.run.id)
+
+
+def _progress(actor: Actor, run_id: str) -> None:
+    run = jobs.get(actor, run_id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        said = f"Running: {run.tally.total:,} of {run.planned:,} done."
+        st.progress(min(run.tally.total / max(run.planned, 1), 1.0), md(said))
+        link("results", "Watch", "arrow_forward", agent=run.subject_id, run=run.id)
+
+
+def _next_step(actor: Actor, standing: Standing, editor: bool) -> None:
+    agent, last = standing.agent, standing.last
+    if not standing.test_count:
+        st.markdown("No tests yet. A test is a customer with a question, and what a good answer must do.")
+        if editor:
+            link("tests", "Add a test", "add", agent=agent.id)
+        return
+    changes = _changes(standing)
+    state = run_controls.state_of_checking(agent, [], last.run if last else None)
+    if last and not changes:
+        st.caption(md(state))
+        return
+    playable = bool(standing.estimate.messages)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            said = " ".join(changes + [state] * agent.settings.runs_elsewhere) if last else state
+            st.markdown(f"**{md(said)}**")
+            if not playable:
+                st.caption("Its tests need a model, and none is connected.")
+            elif editor:
+                st.caption(md(run_controls.estimate_sentence(standing.estimate, confirms=bool(last))))
+        label, icon = ("Check changes", "published_with_changes") if last else ("Run all", "play_arrow")
+        pressed = (
+            editor
+            and playable
+            and st.button(label, key=f"start-{agent.id}", type="primary", icon=f":material/{icon}:")
+        )
+    if pressed:
+        run_controls.start(actor, agent, RunRequest(changed=bool(last)))
+
+
+def _changes(standing: Standing) -> list[str]:
+    """Each reason why the latest run may no longer hold."""
+    said, last = [], standing.last
+    if standing.unchecked:
+        said.append(run_controls.state_of_checking(standing.agent, standing.unchecked, None))
+    if notes := standing.notes:
+        more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
+        said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')
+    if last and last.model_changed:
+        said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
+    if last and last.tests_changed:
+        said.append(f"{counted(last.tests_changed, 'test')} added or edited since that run.")
+    return said
+
+
+def _no_model(actor: Actor) -> None:
+    admin = actor.person.can("admin")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            "No model is connected. Tests with exact messages and required phrases work without one; "
+            "AI customers, AI agents and success criteria need one."
+            + ("" if admin else " An admin can connect it in Settings.")
+        )
+        if admin:
+            link("settings", "Connect a model", "settings")

@@ -5,7 +5,7 @@ import logging
 from core.records.errors import RehearsalError
 from core.records.run import RunRequest
 from core.store import runs as stored_runs
-from core.workspace import agents, jobs, runs, samples
+from core.workspace import agents, jobs, overview, runs, samples, schedules
 from core.workspace.access import Actor
 from core.workspace.opened import Workspace
 
@@ -24,3 +24,5 @@ def start_serving(workspace: Workspace) -> None:
     first = agents.find(rehearsal, samples.FIRST_SAMPLE)
     if samples.first_time(workspace, "dashboard") and first and not jobs.count(rehearsal, first.id):
         runs.start(rehearsal, first.id, RunRequest())
+    schedules.follow(workspace)
+    overview.read_ahead(workspace)

@@ -1,6 +1,6 @@
 """Fills a workspace with an invented history, for timing the screens at the largest size supported.
 
-    python -m tests.bench.large_workspace FOLDER [--tests 1000] [--articles 2000] [--runs 215] [--agents 1]
+    python -m tests.bench.large_workspace FOLDER [--tests 1000] [--articles 2000] [--runs 216] [--agents 1]
 
 Then `REHEARSAL_HOME=FOLDER rehearsal`, and sign in as Owner with the password that it prints.
 No chat here was really played.
@@ -32,7 +32,7 @@ MODEL = "gpt-4o-mini"
 JOURNALLED_RUNS = 30
 
 
-def fill(home, tests=1000, articles=2000, runs=215, agents=1):
+def fill(home, tests=1000, articles=2000, runs=216, agents=1):
     """Returns the agents' ids. The first has the sizes given; any others have 25 tests and 20 runs."""
     with Workspace.open(Path(home)) as workspace:
         sign_in.create_account(workspace.db, "Owner", "owner", sign_in.hash_password(PASSWORD))
@@ -121,7 +121,8 @@ class _History:
         self.broken = set(self.chance.sample(numbers, len(self.suite) // 4))
         days = [day for day in range(run_count * 2) if day % 7 != 5 and day % 45 < 38][:run_count]
         started = now() - timedelta(days=days[-1] + 1)
-        db.execute("UPDATE versions SET created_at = ? WHERE agent_id = ?", started, self.agent_id)
+        for table in ("versions", "revisions"):
+            db.execute(f"UPDATE {table} SET created_at = ? WHERE agent_id = ?", started, self.agent_id)
         for index, day in enumerate(reversed(days)):
             moment = now() - timedelta(days=day, minutes=self.chance.randint(60, 300))
             if index == run_count // 2:
@@ -275,7 +276,7 @@ def _id(moment, number):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("home", help="a folder with no workspace in it yet")
-    for option, usual in (("tests", 1000), ("articles", 2000), ("runs", 215), ("agents", 1)):
+    for option, usual in (("tests", 1000), ("articles", 2000), ("runs", 216), ("agents", 1)):
         parser.add_argument(f"--{option}", type=int, default=usual)
     began = time.monotonic()
     fill(**vars(parser.parse_args()))

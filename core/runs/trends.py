@@ -1,0 +1,208 @@
+"""Are we getting better? The pass rate over time, and the answer in one sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from itertools import pairwise
+from math import sqrt
+from typing import Literal
+
+from core.records.outcome import Tally
+from core.records.run import Run
+from core.records.text import counted
+from core.records.trend import Totals
+from core.runs.pairs import Direction, Pairing, pair_up, rate
+from core.store import Database, trends
+from core.store.trends import Slice
+
+Changed = Literal["agent", "tests", "judge"]
+
+CHANGE_LABELS: dict[Changed, str] = {
+    "agent": "Agent changed",
+    "tests": "Tests changed",
+    "judge": "Judge changed",
+}
+_ANSWERS: dict[Direction, str] = {
+    "better": "Getting better",
+    "worse": "Getting worse",
+    "same": "No change",
+    "unclear": "No clear change",
+}
+_Z_95 = 1.96
+
+
+@dataclass(frozen=True)
+class Point:
+    run: Run
+    at: datetime
+    """In the reader's time zone."""
+    tally: Tally
+    """Of the chosen tests."""
+    carried_over: int
+    changes: tuple[Changed, ...]
+    """Since the point before."""
+
+    @property
+    def mostly_carried_over(self) -> bool:
+        return self.carried_over * 2 > self.tally.total
+
+    @property
+    def band(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest for few results and for rates near 100%."""
+        if (share := self.tally.pass_rate) is None:
+            return 0, 1
+        weight = _Z_95**2 / self.tally.judged
+        middle, reach = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
+        return max((middle - reach) / (1 + weight), 0), min((middle + reach) / (1 + weight), 1)
+
+    @property
+    def remarks(self) -> list[str]:
+        said = ["Incomplete"] * (not self.run.complete)
+        said += [f"{self.carried_over:,} carried over"] * bool(self.carried_over)
+        return said + [CHANGE_LABELS[change] for change in self.changes]
+
+
+@dataclass(frozen=True)
+class Trend:
+    points: Sequence[Point]
+    """Oldest first."""
+    progress: Pairing | None
+    """The latest complete run, beside the earliest that is like it."""
+    results: Slice
+    """What the points were added up from."""
+    zone: tzinfo
+
+    @property
+    def stretches(self) -> list[list[Point]]:
+        """The line: complete runs only, broken at each day without one."""
+        stretches: list[list[Point]] = []
+        for point in self.points:
+            if point.run.complete:
+                if not stretches or (point.at.date() - stretches[-1][-1].at.date()).days > 1:
+                    stretches.append([])
+                stretches[-1].append(point)
+        return stretches
+
+    @property
+    def floor(self) -> float:
+        """Where a chart's scale can start and still show everything."""
+        judged = [point.band[0] for point in self.points if point.tally.judged]
+        return min(int(min(judged, default=0) * 10) / 10, 0.8)
+
+    @property
+    def direction(self) -> Direction:
+        return self.progress.direction if self.progress else "unclear"
+
+    @property
+    def ends_incomplete(self) -> bool:
+        return bool(self.points) and not self.points[-1].run.complete
+
+    @property
+    def answer(self) -> str:
+        if not self.progress:
+            return f"Too early to say: {self._lacking()}."
+        before, after = self.progress.tallies
+        return (
+            f"{_ANSWERS[self.direction]}: on the same {counted(len(self.progress.alike), 'test')}, "
+            f"the pass rate was {rate(before)} on {self._day(self.progress.earlier)} "
+            f"and {rate(after)} on {self._day(self.progress.later)}."
+        )
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the answer rests on, and what it leaves out."""
+        said = []
+        if self.ends_incomplete:
+            said.append(
+                f"The latest run is incomplete, and is left out: {self.points[-1].run.tally.sentence}."
+            )
+        if not (progress := self.progress):
+            return said
+        said.append(f"Between those two runs, {progress.movement}{progress.doubt}.")
+        if others := sum(bool(pair.after) for pair in progress.pairs) - len(progress.alike):
+            said.append(f"Left out: {counted(others, 'test')} added, edited or judged differently since.")
+        if any(point.run.complete and point.run.id < progress.earlier.id for point in self.points):
+            said.append("Runs before then had other tests or another judge, so they cannot be compared.")
+        return said
+
+    def _lacking(self) -> str:
+        match sum(point.run.complete for point in self.points):
+            case 0:
+                return "no run of all tests has got through without errors"
+            case 1:
+                return "it takes two complete runs of all tests, and there is one"
+        return "the tests or the judge changed before the latest run, so no earlier run is like it"
+
+    def _day(self, run: Run) -> str:
+        return day(run.started_at.astimezone(self.zone))
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
+
+
+def on_the_trend(runs: Sequence[Run]) -> list[Run]:
+    """Oldest first. A run of some tests, or one that was cut short, says nothing about the whole."""
+    whole = [run for run in runs if run.job == "chats" and run.whole and run.status == "finished"]
+    return sorted(whole, key=lambda run: run.id)
+
+
+def trend_of(
+    db: Database, runs: Sequence[Run], test_ids: Sequence[str] | None, zone: tzinfo, *, like_for_like: bool
+) -> Trend:
+    runs = on_the_trend(runs)
+    chosen = Slice([run.id for run in runs], test_ids)
+    totals = trends.totals(db, chosen)
+    progress = _progress(db, [run for run in runs if run.complete and run.id in totals], test_ids)
+    if like_for_like and progress:
+        chosen = replace(chosen, test_ids=None, bases=[after.basis for _, after in progress.alike])
+        totals = {
+            id: each for id, each in trends.totals(db, chosen).items() if each.tests == len(progress.alike)
+        }
+    runs = [run for run in runs if run.id in totals]
+    chosen = replace(chosen, run_ids=[run.id for run in runs])
+    changes = _changes(db, runs, totals, chosen)
+    points = [
+        Point(
+            run,
+            run.started_at.astimezone(zone),
+            totals[run.id].tally,
+            totals[run.id].carried_over,
+            changes.get(run.id, ()),
+        )
+        for run in runs
+    ]
+    return Trend(points, progress, chosen, zone)
+
+
+def _progress(db: Database, complete: Sequence[Run], test_ids: Sequence[str] | None) -> Pairing | None:
+    """Reaches back to the earliest run that shares half of the latest's tests, or else the most."""
+    if len(complete) < 2:
+        return None
+    *earlier, latest = complete
+    bases = trends.bases(db, Slice([latest.id], test_ids))
+    shared = trends.test_counts(db, Slice([run.id for run in earlier], bases=bases))
+    if not shared:
+        return None
+    enough = min(len(bases) / 2, max(shared.values()))
+    return pair_up(db, next(run for run in earlier if shared.get(run.id, 0) >= enough), latest, test_ids)
+
+
+def _changes(
+    db: Database, runs: Sequence[Run], totals: dict[str, Totals], chosen: Slice
+) -> dict[str, tuple[Changed, ...]]:
+    """By run id."""
+    unlike = [
+        pair for pair in pairwise(run.id for run in runs) if totals[pair[0]].bases != totals[pair[1]].bases
+    ]
+    new_judge = trends.judged_differently(db, replace(chosen, run_ids=[id for pair in unlike for id in pair]))
+    changes = {}
+    for earlier, run in pairwise(runs):
+        before, after = totals[earlier.id], totals[run.id]
+        found: dict[Changed, bool] = {
+            "agent": (earlier.version, before.agent_model) != (run.version, after.agent_model),
+            "tests": before.suite != after.suite,
+            "judge": run.id in new_judge,
+        }
+        changes[run.id] = tuple(change for change, happened in found.items() if happened)
+    return changes

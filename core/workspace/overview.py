@@ -1,0 +1,122 @@
+"""Where each agent stands."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+
+from core.records.change import Edit
+from core.records.models import Connection
+from core.records.run import Run, RunRequest
+from core.records.saved import SavedAgent
+from core.runs.estimate import Estimate
+from core.runs.pairs import pair_up
+from core.runs.report import Tone
+from core.runs.trends import on_the_trend
+from core.store import runs as stored_runs
+from core.store import trends
+from core.workspace import agents, models, runs, tests
+from core.workspace.access import Actor, needs
+from core.workspace.opened import Workspace
+
+RUNS_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class LastRun:
+    """What the latest run of all tests said, and what has happened to its tests and model since."""
+
+    run: Run
+    tone: Tone
+    headline: str
+    movement: str
+    """Against the run before; empty if there is none."""
+    tests_changed: int
+    """Added or edited since."""
+    model_tested: str
+    model_now: str
+
+    @property
+    def model_changed(self) -> bool:
+        return bool(self.model_tested and self.model_now) and self.model_tested != self.model_now
+
+
+@dataclass(frozen=True)
+class Standing:
+    agent: SavedAgent
+    test_count: int
+    last: LastRun | None
+    recent: list[Run]
+    """Runs of all tests, oldest first."""
+    cut_short: Run | None
+    """The newest run of all tests, if it was cancelled or interrupted."""
+    unchecked: list[Edit]
+    notes: list[str]
+    """What people said has changed inside an outside bot since the last check, newest first."""
+    estimate: Estimate
+
+
+@needs("viewer")
+def stamps(actor: Actor) -> dict[str, str]:
+    """By agent id. While an agent's stamp stays the same, so does its standing."""
+    return trends.stamps(actor.db)
+
+
+@needs("viewer")
+def has_model(actor: Actor) -> bool:
+    return models.connection(actor.workspace).endpoint is not None
+
+
+@needs("viewer")
+def standing(actor: Actor, agent_id: str, stamp: str) -> Standing:
+    return _standing(actor.workspace, agent_id, stamp, models.connection(actor.workspace))
+
+
+def read_ahead(workspace: Workspace) -> None:
+    """In the background, so that the first person to open the overview after a start does not wait."""
+    actor, reader = Actor.local(workspace), ThreadPoolExecutor(1, "overview")
+    workspace.closing.callback(reader.shutdown, cancel_futures=True)
+    known = stamps(actor)
+    for agent in agents.every(actor):
+        reader.submit(standing, actor, agent.id, known[agent.id])
+
+
+@lru_cache(maxsize=256)
+def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Connection) -> Standing:
+    """Kept, because it reads a whole run, and everybody opens the overview."""
+    actor = Actor.local(workspace)
+    agent, every = agents.get(actor, agent_id), stored_runs.recent(actor.db, agent_id)
+    revisions = {saved.id: saved.revision for saved in tests.every(actor, agent_id)}
+    recent = on_the_trend(every)[-RUNS_SHOWN:]
+    newest = next((run for run in every if run.whole), None)
+    return Standing(
+        agent=agent,
+        test_count=len(revisions),
+        last=_last_run(actor, agent, recent, revisions, connection) if recent else None,
+        recent=recent,
+        cut_short=newest if newest and newest.status in ("cancelled", "interrupted") else None,
+        unchecked=agents.unchecked_edits(actor, agent),
+        notes=_notes(actor, agent),
+        estimate=runs.estimate_for(actor, agent_id, RunRequest()),
+    )
+
+
+def _last_run(
+    actor: Actor, agent: SavedAgent, recent: list[Run], revisions: dict[str, int], connection: Connection
+) -> LastRun:
+    report = runs.report(actor, recent[-1].id)
+    played = [test.repeats[0] for test in report.tests]
+    return LastRun(
+        run=report.run,
+        tone=report.tone,
+        headline=report.headline,
+        movement=pair_up(actor.db, *recent[-2:]).movement if len(recent) > 1 else "",
+        tests_changed=len(revisions.items() - {(result.test_id, result.revision) for result in played}),
+        model_tested=max((result.agent_model for result in played), default=""),
+        model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",
+    )
+
+
+def _notes(actor: Actor, agent: SavedAgent) -> list[str]:
+    if not (agent.settings.runs_elsewhere and agent.checked_version):
+        return []
+    return [v.note for v in agents.versions(actor, agent.id) if v.note and v.number > agent.checked_version]
