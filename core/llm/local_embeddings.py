@@ -49,7 +49,8 @@ def _load(encoder: LocalEncoder) -> "TextEmbedding":
             TextEmbedding.add_custom_model(
                 name, PoolingType.MEAN, True, ModelSource(hf=name), dim=384, model_file=encoder.file
             )
-        return TextEmbedding(name, specific_model_path=str(folder), cache_dir=str(folder))
+        # On one text at a time, further threads mostly spin.
+        return TextEmbedding(name, specific_model_path=str(folder), cache_dir=str(folder), threads=1)
     # The hub's client and the ONNX runtime share no base class for their failures.
     except Exception as error:
         raise RunStopped(

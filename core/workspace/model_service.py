@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator
 
-from core.llm import Model, ModelClient, Structured
+from core.llm import Model, ModelClient, Structured, prompt_beside
 from core.records.base import Record, Text
 from core.records.errors import Invalid, RunStopped, Undecided
 from core.records.journal import NoJournal
@@ -163,7 +163,7 @@ def _offered(actor: Actor, endpoint: ModelEndpoint) -> list[str]:
 
 def _try_models(actor: Actor, endpoint: ModelEndpoint, names: list[str]) -> None:
     """A structured answer, since the customer and the judge need those."""
-    question = [{"role": "user", "content": 'This is a connection test. Answer in JSON: {"ok": true}'}]
+    question = [{"role": "user", "content": prompt_beside(__file__, "connection_check")}]
 
     async def ask_each(client: ModelClient) -> None:
         for name in names:

@@ -21,12 +21,12 @@ def draw(actor: Actor) -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             widgets.toned("bad", progress.failure)
             st.button("Dismiss", on_click=background.cancel, args=[actor])
-    st.subheader("Where the models run", anchor=False)
+    st.subheader("Change the model" if now.names.default else "Connect a model", anchor=False)
     where = st.radio(
         "Where the models run",
         [_SERVICE, _LOCAL],
         index=int(now.source == "local"),
-        captions=["OpenAI, Ollama, vLLM or another like them", "No key, and no chat leaves this computer"],
+        captions=["OpenAI, Ollama, vLLM or another like them", "Needs no key, and runs on this computer"],
         horizontal=True,
         label_visibility="collapsed",
     )

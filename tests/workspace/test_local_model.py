@@ -1,6 +1,6 @@
 import pytest
 
-from core.llm.local import ModelFile, Speed, server
+from core.llm.local import Machine, ModelFile, Speed, server
 from core.records.errors import Invalid
 from core.records.run import RunRequest
 from core.store import results as stored_results
@@ -64,7 +64,9 @@ def test_a_runs_expected_time_needs_no_server_and_grows_with_the_run(chosen_but_
 @pytest.mark.download
 def test_a_tiny_model_plays_after_a_restart_and_is_refused_as_a_judge(home, pytestconfig, monkeypatch):
     # It rambles, and each answer that is cut off counts against it just the same.
-    monkeypatch.setattr(server, "LONGEST_ANSWER", 200)
+    monkeypatch.setattr(server, "LONGEST_ANSWER", 120)
+    # Other tests run meanwhile, and threads that must wait for each other then crawl.
+    monkeypatch.setattr(Machine, "here", lambda: Machine(processors=1, memory=4 * 10**9))
     file = small_model(pytestconfig.cache.mkdir("models"))
     with Workspace.open(home) as workspace:
         admin = Actor.local(workspace)
