@@ -28,6 +28,8 @@ def main(workspace: Workspace) -> None:
     st.set_page_config(page_icon=navigation.ICON, layout="wide")
     text.load_style()
     screen = navigation.chosen_screen()
+    if session.finish_signing_in():
+        return
     actor = session.actor(workspace)
     if actor is None or welcome.LINK in st.query_params:
         welcome.draw(workspace)

@@ -5,12 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.records.agent import KIND_LABELS
 from core.records.chat import parting_point
-from core.records.outcome import VERDICT_LABELS, Check, Outcome
+from core.records.outcome import Check, Outcome
 from core.records.run import Result, RunRequest
 from core.records.text import counted
 from core.runs.report import TestReport
 from core.workspace import Actor, agents, runs, tests
-from pages.parts import run_controls, run_findings, test_editor, text, widgets
+from pages.parts import review_marks, run_controls, run_findings, test_editor, text, widgets
 from pages.parts.run_report import change_badges
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
@@ -46,6 +46,7 @@ def draw(actor: Actor) -> None:
         st.caption(_ENDINGS[outcome.ending] if outcome.transcript else "No chat was played.")
     with reasons:
         _reasons(result, outcome)
+        review_marks.on_result(actor, result, outcome)
         _origin(actor, result, outcome)
 
 
@@ -105,9 +106,7 @@ def _before_and_now(actor: Actor, test: TestReport, outcome: Outcome) -> None:
 def _reasons(result: Result, outcome: Outcome) -> None:
     if outcome.checks:
         st.subheader("Why", anchor=False)
-    if result.overridden:
-        st.info(f"A person changed this verdict. The judge's was {VERDICT_LABELS[outcome.verdict]}.")
-    elif any(check.met is False and check.kind != "rule" for check in outcome.checks):
+    if not result.overridden and any(check.met is False and check.kind != "rule" for check in outcome.checks):
         st.info("The judge is a model, and can be wrong. Read the chat first.", icon=":material/info:")
     if outcome.customer_fault:
         said = f"The simulated customer broke its brief: {outcome.customer_fault} The verdict stands."
@@ -133,6 +132,7 @@ def _origin(actor: Actor, result: Result, outcome: Outcome) -> None:
         f"Customer: {'a script' if test.exact_messages else cast.customer or 'no model'}",
         f"Agent: {cast.agent or KIND_LABELS[settings.kind]}, version {result.version}",
         f"Judge: {cast.judge or 'rule checks only'}",
+        *([f"Handoff checks: {cast.handoff}"] if cast.handoff else []),
         f"Test revision {result.revision}, {when(result.finished_at)}",
     ]
     if result.reused_answers and not result.carried_from:

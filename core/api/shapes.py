@@ -8,7 +8,7 @@ from core.runs.report import Report, TestReport, still_standing
 
 
 def run_summary(run: Run) -> Json:
-    shown = {"id", "status", "title", "version", "whole", "repeats", "planned", "carried_over", "stop_reason"}
+    shown = {"id", "job", "status", "title", "version", "whole", "repeats", "planned", "carried_over", "stop_reason"}
     return {
         **run.model_dump(mode="json", include=shown | {"started_by", "started_at", "finished_at"}),
         **run.tally.as_json(),

@@ -9,7 +9,7 @@ from core.cli.folders import agent_folder, import_agent
 from core.cli.following import follow, run_options
 from core.cli.output import JunitCase, say, say_json, write_junit
 from core.records.base import Json
-from core.records.text import listed
+from core.records.text import fold, listed
 
 
 def run(options: Namespace) -> int:
@@ -29,14 +29,17 @@ def run(options: Namespace) -> int:
 
 def resume(options: Namespace) -> int:
     with connect() as client:
-        return _exit_status(
-            _finish(client, client.call("POST", f"/agents/{step(options.agent)}/resume"), options)
-        )
+        resumed = client.call("POST", f"{_path(client, options.agent)}/resume")
+        if resumed["job"] == "prompts":
+            from core.cli.prompts import finish_suite_run
+
+            return finish_suite_run(client, resumed, options)
+        return _exit_status(_finish(client, resumed, options))
 
 
 def history(options: Namespace) -> int:
     with connect() as client:
-        runs = client.call("GET", f"/agents/{step(options.agent)}/runs")
+        runs = client.call("GET", f"{_path(client, options.agent)}/runs")
     if options.json:
         say_json(runs)
         return 0
@@ -47,6 +50,15 @@ def history(options: Namespace) -> int:
     if not runs:
         say("No runs yet.")
     return 0
+
+
+def _path(client: Client, name: str) -> str:
+    """Of the agent with this name, or else of the prompt suite."""
+
+    def is_among(kind: str) -> bool:
+        return any(fold(each["name"]) == fold(name) for each in client.call("GET", f"/{kind}"))
+
+    return f"/{'suites' if not is_among('agents') and is_among('suites') else 'agents'}/{step(name)}"
 
 
 def _finish(client: Client, started: Json, options: Namespace) -> Json:

@@ -44,6 +44,8 @@ class RunRequest(RunOptions):
     tests: tuple[Text, ...] | None = None
     """Names; None for all."""
     changed: bool = False
+    confirm: bool = False
+    """Confirm flips, though every chat is played afresh."""
     note: Text = Field("", max_length=500)
     """What changed inside a bot that runs elsewhere."""
 

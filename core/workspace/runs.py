@@ -32,7 +32,7 @@ def start(actor: Actor, agent_id: str, request: RunRequest) -> Run:
         revisions={saved.id: saved.revision for saved in chosen},
         since_version=agent.checked_version,
         replay=request.changed and not agent.settings.runs_elsewhere,
-        confirm=request.changed,
+        confirm=request.changed or request.confirm,
     )
     title = (
         "Check changes"
@@ -111,7 +111,9 @@ def latest_whole(actor: Actor, agent_id: str) -> Run | None:
 
 @needs("viewer")
 def report(actor: Actor, run_id: str, only_test: str | None = None) -> Report:
-    return report_of(actor.db, jobs.get(actor, run_id), only_test)
+    if (run := jobs.get(actor, run_id)).job == "prompts":
+        raise NotFound("This is a run of a prompt suite. Its results are on the Prompts screen.")
+    return report_of(actor.db, run, only_test)
 
 
 @needs("viewer")

@@ -5,7 +5,7 @@ import logging
 from core.records.errors import RehearsalError
 from core.records.run import RunRequest
 from core.store import runs as stored_runs
-from core.workspace import agents, jobs, overview, runs, samples, schedules
+from core.workspace import agents, jobs, overview, runs, samples, schedules, suite_folders
 from core.workspace.access import Actor
 from core.workspace.opened import Workspace
 
@@ -21,6 +21,8 @@ def start_serving(workspace: Workspace) -> None:
             log.warning('The interrupted run of "%s" was not resumed. %s', run.subject_name, error)
     for name in samples.sample_agents():
         samples.load_agent(workspace, name)
+    for name in suite_folders.sample_suites():
+        suite_folders.load_suite(workspace, name)
     first = agents.find(rehearsal, samples.FIRST_SAMPLE)
     if samples.first_time(workspace, "dashboard") and first and not jobs.count(rehearsal, first.id):
         runs.start(rehearsal, first.id, RunRequest())

@@ -5,12 +5,13 @@ from functools import partial
 
 import streamlit as st
 
+from core.files import file_stem
 from core.records.run import Run
 from core.records.text import counted, fold, shorten
 from core.runs.estimate import dollars, price
 from core.runs.report import Report, TestReport
 from core.workspace import Actor, jobs, reports, runs
-from pages.parts import result_files, run_findings, uploads, widgets
+from pages.parts import result_files, review_marks, run_findings, uploads, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
 
@@ -26,6 +27,7 @@ def draw(actor: Actor, report: Report) -> None:
         with st.container(key="headline"):
             widgets.toned(report.tone, report.headline)
         _summary(actor, report)
+        review_marks.beside_pass_rate(actor, report)
         run_findings.draw(actor, report)
     _tests(report)
 
@@ -64,20 +66,22 @@ def _progress(actor: Actor, report: Report) -> None:
 def _summary(actor: Actor, report: Report) -> None:
     run = report.run
     facts = [run.title, when(run.started_at), f"by {run.started_by}", f"version {run.version}"]
-    facts += [f"{run.carried_over:,} carried over"] * bool(run.carried_over and run.job == "chats") + [
-        report.steadiness
-    ] * (run.repeats > 1)
+    if run.carried_over and run.job == "chats":
+        facts.append(f"{run.carried_over:,} carried over")
+    if run.repeats > 1:
+        facts.append(report.steadiness)
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.header(md(run.tally.sentence), anchor=False)
             st.caption(md(" · ".join(facts)))
         pressed = _next_steps(actor, report) if actor.person.can("editor") else None
+        review_marks.judge_again(actor, run)
         with (cost := st.popover("Cost", icon=":material/payments:", key="cost", on_change="rerun")):
             if cost.open:
                 _cost(actor, run)
         with st.popover("Download", icon=":material/download:"):
-            page = partial(reports.run_as_page, actor, run.id)
-            uploads.download("Report (web page)", page, "rehearsal-report.html")
+            name = f"{file_stem(run.subject_name)}-report.html"
+            uploads.download("Report (web page)", lambda: reports.run_as_page(actor, run.id).encode(), name)
             result_files.download_buttons(actor, run)
     if pressed:
         with widgets.refusals_shown():

@@ -22,14 +22,21 @@ def actor(workspace: Workspace) -> Actor | None:
 
 
 def sign_in(ticket: str, go_to: str | None = None) -> None:
+    st.session_state["signing_in"] = ticket, go_to
+    st.rerun()
+
+
+def finish_signing_in() -> bool:
     """Only an HTTP response can set a cookie that scripts cannot read, so the browser asks for it and reloads."""
+    if "signing_in" not in st.session_state:
+        return False
+    ticket, go_to = st.session_state["signing_in"]
     request = json.dumps({"method": "POST", "headers": {TICKET_HEADER: ticket}})
     then = f"location.replace({json.dumps(go_to)})" if go_to else "location.reload()"
-    st.html(
-        f"<script>fetch('{SESSION_PATH}', {request}).then(() => {then})</script>",
-        unsafe_allow_javascript=True,
-    )
-    st.info("Signing you in…")
+    script = f"<script>fetch('{SESSION_PATH}', {request}).then(() => {then})</script>"
+    st.html(script, unsafe_allow_javascript=True)
+    st.caption("Signing you in…")
+    return True
 
 
 @st.fragment(run_every=_SECONDS_BETWEEN_LOOKS)

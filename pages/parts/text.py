@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
-from datetime import datetime, timedelta, timezone
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 
@@ -41,7 +42,7 @@ def diff(old: str, new: str) -> None:
 
 def local(moment: datetime) -> datetime:
     """In the reader's own time zone."""
-    return moment.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0)))
+    return moment.astimezone(ZoneInfo(st.context.timezone or "UTC"))
 
 
 def when(moment: datetime) -> str:

@@ -77,9 +77,8 @@ async def browse(url, cookie, query, seed):
 async def measure(url, cookies, query, small, larger):
     async with open_tab(url, cookies[0]) as tab:
         await screens(tab, query)
-        print(
-            f"25 tests, click to last result: {median([await click_to_last_result(tab, small) for _ in range(3)]):.2f} s"
-        )
+        seconds = median([await click_to_last_result(tab, small) for _ in range(3)])
+        print(f"25 tests, click to last result: {seconds:.2f} s")
         alone = await click_to_last_result(tab, larger)
         viewers = [asyncio.create_task(browse(url, cookies[1], query, seed)) for seed in range(20)]
         await asyncio.sleep(10)

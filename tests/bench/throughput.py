@@ -90,14 +90,11 @@ def main():
     for tests, options in ((25, ()), (250, ("--concurrency", 250))):
         seconds, megabytes = map(median, zip(*(run_once(tests, options) for _ in range(5)), strict=True))
         above = seconds - DELAY * CALLS_A_TEST
-        print(
-            f"{tests} tests {' '.join(map(str, options))}: {seconds:.2f} s, {above:.2f} s above the floor, {megabytes:.0f} MB"
-        )
+        print(f"{tests} tests: {seconds:.2f} s, {above:.2f} s above the floor, {megabytes:.0f} MB")
     if "--rate-limited" in sys.argv:
         seconds, megabytes = run_once(1000, calls_a_second=50)
-        print(
-            f"1,000 tests at 50 calls a second: {seconds:.0f} s, {1000 * CALLS_A_TEST / seconds / 50:.0%} of that rate, {megabytes:.0f} MB"
-        )
+        share = 1000 * CALLS_A_TEST / seconds / 50
+        print(f"1,000 tests at 50 calls a second: {seconds:.0f} s, {share:.0%} of that rate, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -29,11 +29,8 @@ def test_a_version_is_made_only_when_something_differs(owner):
     assert not folders.import_agent(owner, folder({"Gifts": "Wrapped", "Returns": "30 days"})).new_version
     assert folders.import_agent(owner, folder()).articles_removed == ("Gifts",)
     agents.restore(owner, shop.id, 1)
-    assert [(v.number, v.author, v.note) for v in agents.versions(owner, shop.id)][0] == (
-        3,
-        "Owner",
-        "Restored version 1",
-    )
+    latest = agents.versions(owner, shop.id)[0]
+    assert (latest.number, latest.author, latest.note) == (3, "Owner", "Restored version 1")
     assert agents.spec(owner, shop.id) == agents.spec(owner, shop.id, 1)
 
 
