@@ -17,40 +17,30 @@ from pages.parts.text import md
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    tools = (
-        "This bot runs its own tools."
-        if agent.settings.kind == "http"
-        else "Tools are simulated, as in a test."
-    )
-    buttons = widgets.heading(
-        "Playground", f"Write as a customer would. {tools} Each reply counts as a message."
-    )
+    own = agent.settings.runs_elsewhere
+    tools = "This bot's own tools are real." if own else "Tools are simulated, as in a test."
+    buttons = widgets.heading("Playground", f"{tools} Each reply counts as a message.")
+    # Held here, a reply is kept even if a click interrupts the screen while it is awaited.
+    chats: dict[str, Chat] = st.session_state.setdefault("playground", {})
+    if result_id := st.query_params.pop("result", None):
+        opened = playground.from_result(actor, result_id)
+        chats[opened.agent_id] = opened
     talk, side = st.columns([3, 1], gap="large")
     with side:
-        chat = _keep(_circumstances(actor, agent, _current(actor, agent)))
-    ask_again = _buttons(actor, chat, buttons)
+        chat = chats[agent.id] = _circumstances(actor, agent, chats.get(agent.id) or Chat(agent.id))
+    ask_again = _buttons(actor, chats, chat, buttons)
     with talk:
-        shown = st.empty()
+        shown = st.container(height=480, autoscroll=True).empty()
         _show(shown, chat)
-        _footnotes(agent, chat, closed := playground.why_closed(actor, chat))
-    if unsent := st.session_state.pop("playground_unsent", ""):
-        st.session_state["playground_message"] = unsent
-    typed = st.chat_input("Write as the customer", key="playground_message", disabled=bool(closed))
-    if typed or ask_again:
-        with talk:
-            _send(actor, shown, chat if typed else chat.emptied(), [typed] if typed else chat.said)
-
-
-def _current(actor: Actor, agent: SavedAgent) -> Chat:
-    if result_id := st.query_params.pop("result", None):
-        _keep(playground.from_result(actor, result_id))
-    chat: Chat = st.session_state.get(f"playground/{agent.id}") or Chat(agent.id)
-    return chat
-
-
-def _keep(chat: Chat) -> Chat:
-    st.session_state[f"playground/{chat.agent_id}"] = chat
-    return chat
+        with st.container():
+            _footnotes(chat, closed := playground.why_closed(actor, chat))
+        if unsent := st.session_state.pop("playground_unsent", ""):
+            st.session_state["playground_message"] = unsent
+        typed = st.chat_input(
+            "Write as the customer", key="playground_message", disabled=bool(closed), submit_mode="disable"
+        )
+        if typed or ask_again:
+            _send(actor, chats, shown, chat if typed else chat.emptied(), [typed] if typed else chat.said)
 
 
 def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
@@ -74,12 +64,12 @@ def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
     return replace(chat, customer_id=customer_id, situation=situation)
 
 
-def _buttons(actor: Actor, chat: Chat, place: DeltaGenerator) -> bool:
+def _buttons(actor: Actor, chats: dict[str, Chat], chat: Chat, place: DeltaGenerator) -> bool:
     """Returns whether to ask again."""
     if not chat.said:
         return False
     if place.button("New chat", icon=":material/add:"):
-        _keep(Chat(chat.agent_id, customer_id=chat.customer_id))
+        chats[chat.agent_id] = Chat(chat.agent_id, customer_id=chat.customer_id)
         st.rerun()
     hint = "Sends the same messages in a new chat, to the agent as it is now."
     again = place.button("Ask again", icon=":material/replay:", help=hint)
@@ -94,24 +84,26 @@ def _show(place: DeltaGenerator, chat: Chat, asking: str = "") -> None:
         if transcript:
             text.chat(transcript)
         else:
-            widgets.empty("No messages yet", "Write one below. A chat worth keeping can be saved as a test.")
+            st.caption("Write below, as a customer would. A chat worth keeping can be saved as a test.")
 
 
-def _footnotes(agent: SavedAgent, chat: Chat, closed: str) -> None:
+def _footnotes(chat: Chat, closed: str) -> None:
     if cause := st.session_state.pop("playground_trouble", "") or chat.cut_short_by:
         st.error(md(cause), icon=":material/error:")
     if closed:
         st.info(md(closed), icon=":material/info:")
-    if handoff_in(chat.transcript):
-        link("handoffs", "Open the handoff inbox", "support_agent", agent=agent.id)
+    if chat.recorded and handoff_in(chat.transcript):
+        link("handoffs", "Open the handoff inbox", "support_agent", agent=chat.agent_id)
 
 
-def _send(actor: Actor, shown: DeltaGenerator, chat: Chat, messages: list[str]) -> None:
+def _send(
+    actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, messages: list[str]
+) -> None:
     for message in messages:
         _show(shown, chat, message)
         try:
             with st.spinner("The agent is answering…"):
-                chat = _keep(playground.say(actor, chat, message))
+                chat = chats[chat.agent_id] = playground.say(actor, chat, message)
         except RehearsalError as error:
             st.session_state.update(playground_trouble=str(error), playground_unsent=message)
             break

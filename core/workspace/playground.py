@@ -30,6 +30,8 @@ class Chat:
     transcript: tuple[Message, ...] = ()
     cut_short_by: str = ""
     """Why the last reply broke off, if it did."""
+    recorded: bool = False
+    """Whether it is among the saved chats, which a test's own chat is not."""
     id: str = field(default_factory=new_id)
     conversations: dict[str, Conversation] = field(default_factory=dict, repr=False)
     """By an outside bot's address, so that its cookies never go to another."""
@@ -76,7 +78,7 @@ def say(actor: Actor, chat: Chat, text: str) -> Chat:
     work = partial(_answered, actor, agents.spec(actor, chat.agent_id), _situation(actor, chat), asked)
     answered = jobs.with_services(actor.workspace, work)
     handoffs.record_playground_chat(actor, chat.agent_id, chat.id, answered.transcript, chat.customer_id)
-    return answered
+    return replace(answered, recorded=True)
 
 
 @needs("editor")

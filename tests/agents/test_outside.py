@@ -188,6 +188,13 @@ async def test_a_test_message_offers_the_likeliest_reply_first(server):
     assert '"id": "c1"' in trial.raw
 
 
+async def test_a_test_message_names_a_path_that_leads_nowhere(server):
+    server.answer = {"answer": "Hi", "used": [], "human": False}
+    settings = AgentSettings.parse(http_bot(server, tools="used", handoff="human", sources="sorces"))
+    async with Web({"BOT": SECRET}) as line:
+        assert (await send_test_message(settings, line, "Hello")).absent == ("sorces",)
+
+
 @pytest.fixture
 def completions(played, provider, open_services):
     async def chat_with(url=provider.url, agent=None, **test):

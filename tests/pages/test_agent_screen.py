@@ -119,4 +119,5 @@ def test_the_playground_keeps_a_message_that_got_no_answer_and_saves_a_chat_as_a
     assert shown.app.chat_input[0].proto.value == "How long?"
     shown.app.chat_input[0].set_value("How long?")
     assert "Within 30 days." in shown.run().text
-    assert shown.click("Save as test").app.session_state["test_draft"].values["script"] == ["How long?"]
+    typed = {field.label: field.value for field in shown.click("Save as test").app.text_area}
+    assert typed["Exact messages"] == "How long?"

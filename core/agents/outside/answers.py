@@ -21,15 +21,19 @@ class BotAnswer:
     streamed: bool
     scrub: Scrubber
 
-    def values(self, path: str) -> list[Any]:
-        """Everything at `path`, with lists flattened. No path is the whole of each part."""
+    def found(self, path: str) -> list[Any]:
+        """What stands at `path` in each part that has it. No path is the whole of each part."""
         import jmespath
 
         try:
             found = [jmespath.search(path, part) for part in self.parts] if path else self.parts
         except (ValueError, TypeError):
             raise Undecided(f"The path {path} does not fit the bot's answer.") from None
-        items = (item for each in found for item in (each if isinstance(each, list) else [each]))
+        return [each for each in found if each is not None]
+
+    def values(self, path: str) -> list[Any]:
+        """The same, with lists flattened."""
+        items = (item for each in self.found(path) for item in (each if isinstance(each, list) else [each]))
         return [item for item in items if item is not None]
 
     def text(self, path: str) -> str:

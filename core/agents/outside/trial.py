@@ -23,6 +23,8 @@ class Trial(Record):
     """The answer as it came, without secrets."""
     replies: dict[str, str]
     """Each path that could be the reply, with its text; the likeliest first."""
+    absent: tuple[str, ...]
+    """Those of the paths for tools, sources and handoff that lead nowhere in this answer."""
 
 
 async def send_test_message(settings: AgentSettings, web: Web, text: str) -> Trial:
@@ -38,7 +40,9 @@ async def send_test_message(settings: AgentSettings, web: Web, text: str) -> Tri
         answer = await HttpBot(line).ask([Message(role="customer", text=text)])
         # A bot that repeats the message would otherwise offer it as its reply.
         replies = dict(sorted(answer.text_paths().items(), key=lambda each: each[1] == text.strip()))
-    return Trial(raw=_shown(answer)[:MOST_SHOWN], replies=replies)
+    reported = filter(None, (line.endpoint.tools, line.endpoint.sources, line.endpoint.handoff))
+    absent = tuple(path for path in reported if not answer.found(path))
+    return Trial(raw=_shown(answer)[:MOST_SHOWN], replies=replies, absent=absent)
 
 
 def _shown(answer: BotAnswer) -> str:

@@ -165,6 +165,9 @@ def _trial(
 
 
 def _answer(trial: Trial, reply_key: str) -> None:
+    if trial.absent:
+        said = f"This answer has nothing at {listed([*trial.absent])}. Tests will take that as none"
+        widgets.toned("unsure", f"{said}, so check the spelling with a message that should report some.")
     left, right = st.columns(2)
     with left:
         st.caption("The bot's whole answer")
