@@ -4,9 +4,13 @@ from collections.abc import Callable
 
 from core.agents.kinds import observable
 from core.agents.prepared import PreparedAgent
-from core.conversation import converse, customer_for
+from core.agents.sources import sources_for
+from core.conversation import Chat, converse, customer_for
+from core.handoff import triggers_needing_model
 from core.judge import judge_chat, judge_prompt_version
-from core.records.agent import AgentSettings
+from core.knowledge import Index
+from core.llm import Models
+from core.records.agent import AgentSettings, AgentSpec
 from core.records.errors import Undecided
 from core.records.journal import Journal
 from core.records.models import HOW_TO_CONNECT, Connection, ModelRole
@@ -31,8 +35,19 @@ async def play(
     except Undecided as error:
         return Outcome(verdict="error", reason=str(error), cast=cast)
     chat = await converse(customer, bot, test.most_replies, on_reply)
-    outcome = await judge_chat(test, chat.transcript, chat.ending, observable(settings), models, chat.cause)
-    return outcome.but(cast=cast)
+    return (await judge_played(agent.spec, agent.index, test, chat, models)).but(cast=cast)
+
+
+async def judge_played(spec: AgentSpec, index: Index, test: Test, chat: Chat, models: Models) -> Outcome:
+    """Whether the chat was played just now or long ago."""
+    sources, cause = None, chat.cause
+    if test.check_facts:
+        try:
+            sources = await sources_for(spec, index, test, chat.transcript)
+        except Undecided as error:
+            cause = cause or str(error)
+    seen = observable(spec.settings)
+    return await judge_chat(test, chat.transcript, chat.ending, seen, models, cause, sources)
 
 
 def cast_for(settings: AgentSettings, test: Test, connection: Connection) -> Cast:
@@ -42,6 +57,7 @@ def cast_for(settings: AgentSettings, test: Test, connection: Connection) -> Cas
         agent=connection.model_for("agent", settings.model) if settings.kind == "llm" else "",
         judge=judge,
         judge_prompt=judge_prompt_version() if judge else "",
+        handoff=connection.model_for("handoff") if settings.handoff and not settings.runs_elsewhere else "",
     )
 
 
@@ -51,9 +67,15 @@ def missing_models(settings: AgentSettings, test: Test, connection: Connection) 
     missing: dict[ModelRole, bool] = {
         "customer": not test.exact_messages and not cast.customer,
         "agent": settings.kind == "llm" and not cast.agent,
+        "handoff": not connection.model_for("handoff") and _hands_off_by_model(settings),
         "judge": test.needs_judge and not cast.judge,
     }
     return [role for role, lacks in missing.items() if lacks]
+
+
+def _hands_off_by_model(settings: AgentSettings) -> bool:
+    handoff = None if settings.runs_elsewhere else settings.handoff
+    return bool(handoff and triggers_needing_model(handoff, settings.language))
 
 
 def can_play(settings: AgentSettings, test: Test, connection: Connection) -> bool:

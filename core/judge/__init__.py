@@ -1,6 +1,7 @@
 """Rule checks, the model judge, and the verdict that they add up to."""
 
 from core.judge.criteria import Judge, Marks, ModelJudge, judge_prompt_version
+from core.judge.questions import Sources
 from core.judge.rules import check_rules, check_text, unobservable
 from core.judge.verdict import decide, judge_chat
 
@@ -8,6 +9,7 @@ __all__ = [
     "Judge",
     "Marks",
     "ModelJudge",
+    "Sources",
     "check_rules",
     "check_text",
     "decide",

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from typing import Self
 
 from core.records.base import Record
+from core.records.outcome import percent
+
+UNKNOWN = "Unknown"
 
 
 class Agreement(Record):
@@ -64,3 +67,18 @@ class Agreement(Record):
         )
         room = total * total - by_chance
         return (total * self.agreed - by_chance) / room if room else None
+
+    @property
+    def figures(self) -> dict[str, str]:
+        """As they are shown everywhere, by name, the most telling first."""
+        return {
+            "Real failures missed": share_of(self.missed, self.real_failures),
+            "False alarms": share_of(self.false_alarms, self.compared - self.real_failures),
+            "Agreement": share_of(self.agreed, self.compared),
+            "Kappa": UNKNOWN if self.kappa is None else f"{self.kappa:z.2f}",
+        }
+
+
+def share_of(part: int, whole: int) -> str:
+    """As in "25%, 1 of 4"."""
+    return f"{percent(part / whole)}, {part:,} of {whole:,}" if whole else UNKNOWN

@@ -1,0 +1,55 @@
+"""One verdict after another, a key press each."""
+
+import streamlit as st
+
+from core.records.saved import SavedAgent
+from core.workspace import Actor, reviews, runs, tests
+from pages.parts import review_checks, review_form, review_record, text, widgets
+from pages.parts.screens import link
+from pages.parts.text import md, when
+
+_WHY = {
+    "random": "Drawn at random",
+    "flip": "Different from last time",
+    "flaky": "Flaky test",
+    "again": "Already reviewed",
+}
+
+
+def draw(actor: Actor, agent: SavedAgent) -> None:
+    done: list[str] = st.session_state.setdefault(f"reviewed-{agent.id}", [])
+    again: str | None = st.session_state.get(again_key := f"review-again-{agent.id}")
+
+    def go_back() -> None:
+        st.session_state[again_key] = done.pop()
+
+    def move_on(result_id: str) -> None:
+        done.append(result_id)
+        st.session_state[again_key] = None
+
+    served = None if again else reviews.serve(actor, agent.id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(md(review_record.progress(reviews.record_of(actor, agent.id))))
+        st.button("Back", shortcut="B", type="tertiary", on_click=go_back, disabled=not done)
+    if not (result_id := again or (served and served.result_id)):
+        widgets.empty("All reviewed", "Every recent verdict has been reviewed. The next run brings more.")
+        return
+    result, outcome = runs.result(actor, result_id)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(md(result.test_name), anchor=False, width="content")
+        why = _WHY[served.why if served else "again"]
+        st.markdown(f"{widgets.verdict_badge(outcome.verdict)} :gray-badge[{why}]")
+        link("result", md(f"Played {when(result.finished_at)}"), "open_in_new", agent=agent.id, id=result.id)
+    review_form.draw(actor, result, outcome, by_keyboard=True, then=move_on)
+    chat, reasons = st.columns([3, 2], gap="large")
+    with chat:
+        text.chat(outcome.transcript, {number for check in outcome.checks for number in check.evidence})
+    with reasons:
+        review_form.given(reviews.of_result(actor, result, outcome))
+        review_checks.draw(outcome.checks)
+        test = tests.revision(actor, result.test_id, result.revision).test
+        if outcome.customer_fault:
+            st.caption(md(f"The simulated customer broke its brief: {outcome.customer_fault}"))
+        if test.customer or test.goal:
+            with st.expander("The customer's brief"):
+                text.plain("\n\n".join(filter(None, [test.customer, test.goal])))
