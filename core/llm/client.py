@@ -5,7 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import cached_property
+from ipaddress import ip_address
 from typing import TYPE_CHECKING, Self
+from urllib.parse import urlsplit
 
 from core.llm.retries import Passing, Retries, retry_after
 from core.llm.throttle import Throttle
@@ -52,7 +54,9 @@ class ModelClient:
             api_key=self.endpoint.key or "none",
             max_retries=0,
             timeout=openai.Timeout(None, connect=10),
-            http_client=openai.DefaultAioHttpClient(follow_redirects=False, limits=limits),
+            http_client=openai.DefaultAioHttpClient(
+                follow_redirects=False, limits=limits, trust_env=not _on_this_computer(self.endpoint.url)
+            ),
         )
 
     async def post(self, path: str, body: Json, role: str) -> Json:
@@ -116,3 +120,14 @@ class ModelClient:
     def _scrub(self, text: str) -> str:
         key = self.endpoint.key
         return clean(text.replace(key, "[secret]") if len(key) >= _SHORTEST_REAL_KEY else text)
+
+
+def _on_this_computer(url: str) -> bool:
+    """Such calls must ignore the environment's proxy, or their chats and key would leave the computer."""
+    host = ""
+    try:
+        host = urlsplit(url).hostname or ""
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
