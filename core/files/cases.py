@@ -1,7 +1,7 @@
 """A suite's cases as a table: from a file, or from the grid on the screen."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -77,6 +77,25 @@ def cases_in_rows(source: str, rows: Iterable[Row], settings: SuiteSettings) -> 
         f"{source}: {counted(blank, 'case')} with no expected value will not be run.": blank,
     }
     return CaseFile(cases, tuple(notice for notice, applies in notices.items() if applies))
+
+
+def grid_changes(
+    opened: Sequence[Case], typed: Iterable[Mapping[str, object]], settings: SuiteSettings
+) -> tuple[list[Case], list[Case]]:
+    """The cases that were typed or edited in a grid of `opened`, and those that are no longer there as they were."""
+    gone = {tuple(cells_of(case, settings).values()): case for case in opened}
+    columns, edited, kept = case_columns(settings), [], {}
+    for number, values in enumerate(typed, 1):
+        # An empty cell comes back as None, or as NaN.
+        cells = tuple(cell if isinstance(cell := values.get(column), str) else "" for column in columns)
+        if case := gone.pop(cells, None):
+            kept[case.key] = number
+        elif "".join(cells).strip():
+            edited.append(Row(number, dict(zip(columns, cells, strict=True))))
+    put = cases_in_rows("The grid", edited, settings).cases
+    if twice := [kept[case.key] for case in put if case.key in kept]:
+        raise Invalid(f"Another row has the same input as row {twice[0]}. Keep one.")
+    return list(put), list(gone.values())
 
 
 def case_in(row: Row, settings: SuiteSettings) -> Case:

@@ -60,7 +60,7 @@ def import_tests(actor: Actor, agent: SavedAgent) -> None:
         return
     with widgets.refusals_shown():
         preview = previews.of_tests(actor, agent.id, _without_personal_details(read.tests, file.file_id))
-        st.subheader(md(preview.sentence), anchor=False)
+        st.markdown(f"**{md(preview.sentence)}**")
         uploads.notices(read.notices)
         show_tests(preview)
         if preview.to_save and st.button(f"Import {counted(len(preview.to_save), 'test')}", type="primary"):
@@ -78,16 +78,10 @@ def _without_personal_details(read: Sequence[Test], key: str) -> Sequence[Test]:
 
 
 def show_problems(refusal: Invalid) -> None:
-    if not refusal.fields:
-        st.error(md(str(refusal)), icon=":material/error:")
-        return
-    summary = str(refusal).partition("\n")[0]
-    st.error(
-        md(f"{summary} Nothing was imported. Fix the file and choose it again."), icon=":material/error:"
-    )
-    st.dataframe(
-        [{"Where": place, "Problem": cause} for place, cause in refusal.fields.items()], hide_index=True
-    )
+    summary, _, causes = str(refusal).partition("\n")
+    st.error(md(f"{summary} Nothing was imported."), icon=":material/error:")
+    if causes:
+        text.plain(causes)
 
 
 def show_tests(preview: previews.TestsPreview) -> None:
