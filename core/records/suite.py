@@ -1,7 +1,7 @@
 """A prompt suite: the fields of an answer, the versions of a prompt, and cases with known answers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -122,6 +122,17 @@ class SuiteSettings(Record):
     def expected_of(self, case: Case) -> dict[str, str]:
         """Without what it expects of fields that have since been removed."""
         return {name: case.expected[name] for name in self.output if name in case.expected}
+
+    def free_texts(self, case: Case) -> list[str]:
+        """Where a case may hold personal details."""
+        expected = [case.expected[name] for name in self.text_fields if name in case.expected]
+        return [case.input, *expected, *case.must_say, *case.must_not_say]
+
+    def reworded(self, case: Case, replace: Callable[[str], str]) -> Case:
+        """With each of its `free_texts` replaced."""
+        expected = {name: replace(v) if name in self.text_fields else v for name, v in case.expected.items()}
+        phrases = {name: list(map(replace, getattr(case, name))) for name in ("must_say", "must_not_say")}
+        return Case.parse({**dict(case), "input": replace(case.input), "expected": expected, **phrases})
 
     def outside_schema(self, case: Case) -> Iterator[str]:
         for name, value in self.expected_of(case).items():

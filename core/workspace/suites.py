@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.prompts import is_held_out
+from core.prompts import is_held_out, leaking_versions
 from core.records.base import Json
 from core.records.errors import Conflict, Invalid
 from core.records.suite import Case, OutputField, SavedSuite, Suite, SuiteSettings
-from core.records.text import counted, fold, shorten
+from core.records.text import counted, fold, listed, shorten
 from core.store import suites
 from core.workspace.access import Actor, needs
 
@@ -18,6 +18,8 @@ class Cases:
 
     working: list[Case]
     held_out: int
+    left_out: dict[str, str]
+    """Why some working cases are not scored, by key."""
 
 
 @needs("viewer")
@@ -38,8 +40,20 @@ def find(actor: Actor, name: str) -> SavedSuite | None:
 @needs("viewer")
 def cases(actor: Actor, suite_id: str) -> Cases:
     suite = _current(actor, suite_id)
-    working = [case for case in suite.cases if not is_held_out(case, suite.settings.holdout)]
-    return Cases(working, len(suite.cases) - len(working))
+    settings = suite.settings
+    working = [case for case in suite.cases if not is_held_out(case, settings.holdout)]
+    leaks = leaking_versions(settings, settings.versions, working)
+    left_out = {key: f"It also stands in {listed(versions)}." for key, versions in leaks.items()}
+    left_out |= {case.key: cause for case in working if (cause := settings.why_unusable(case))}
+    return Cases(working, len(suite.cases) - len(working), left_out)
+
+
+@needs("editor")
+def working_among(actor: Actor, suite_id: str, incoming: Sequence[Case]) -> list[Case]:
+    """Those that would not be held out, were they saved."""
+    suite = _current(actor, suite_id)
+    marked = _keeping_marks(incoming, {case.key: case for case in suite.cases})
+    return [case for case in marked if not is_held_out(case, suite.settings.holdout)]
 
 
 @needs("editor")
@@ -134,10 +148,7 @@ def save_cases(actor: Actor, suite_id: str, put: Sequence[Case], replaced: Seque
         refuse_outside_schema(settings, put)
         gone = {case.key for case in replaced}
         after = {key: case for key, case in before.items() if key not in gone}
-        for case in put:
-            # A case that was marked as held out stays so, unless it is marked otherwise.
-            marked = before[case.key].holdout if case.holdout is None and case.key in before else case.holdout
-            after[case.key] = case.but(holdout=marked)
+        after |= {case.key: case for case in _keeping_marks(put, before)}
         _with(actor, suite_id, "the cases", {}, list(after.values()))
     changed = [case for key, case in after.items() if before.get(key) != case]
     hidden = sum(is_held_out(case, settings.holdout) for case in changed)
@@ -189,6 +200,14 @@ def _same(old: Suite, new: Suite) -> bool:
     # As text, because the order of fields and of versions matters.
     same_settings = old.settings.model_dump_json() == new.settings.model_dump_json()
     return same_settings and {case.key: case for case in old.cases} == {case.key: case for case in new.cases}
+
+
+def _keeping_marks(incoming: Sequence[Case], held: dict[str, Case]) -> list[Case]:
+    """A case that was marked as held out, or as not, stays so unless it is marked otherwise."""
+    return [
+        case.but(holdout=held[case.key].holdout) if case.holdout is None and case.key in held else case
+        for case in incoming
+    ]
 
 
 def _renamed(case: Case, old: str, new: str) -> Case:

@@ -1,0 +1,146 @@
+"""Starting a run of a suite, following it, and choosing which run to read."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.records.errors import RehearsalError
+from core.records.run import Run
+from core.records.suite import SavedSuite
+from core.records.suite_run import USUAL_REPEATS, SuiteRequest
+from core.records.text import counted
+from core.runs.estimate import dollars, price
+from core.workspace import Actor, jobs, suite_runs, suites
+from pages.parts import prompt_report, widgets
+from pages.parts.screens import go
+from pages.parts.text import md, when
+
+_RUNS_LISTED = 30
+_SECONDS_WHEN_RUNNING, _SECONDS_WHEN_IDLE = 0.5, 3
+
+
+def draw(actor: Actor, suite: SavedSuite) -> None:
+    recent = jobs.recent(actor, suite.id, _RUNS_LISTED)
+    running = actor.workspace.runner.active_run(suite.id)
+    if not running:
+        if change := suite_runs.model_change(actor, suite.id):
+            widgets.toned("unsure", change)
+        if actor.person.can("editor"):
+            _controls(actor, suite)
+        if recent:
+            _finished_run(actor, suite, recent)
+        else:
+            widgets.empty(
+                "No results yet", "A run sends each case to the model, and lists the wrong answers here."
+            )
+    pace = _SECONDS_WHEN_RUNNING if running else _SECONDS_WHEN_IDLE
+    st.fragment(_follow, run_every=pace)(actor, suite, running)
+
+
+def _follow(actor: Actor, suite: SavedSuite, as_drawn: str | None) -> None:
+    """Shows progress, and notices a run that someone else has started."""
+    if actor.workspace.runner.active_run(suite.id) != as_drawn:
+        st.rerun()
+    if as_drawn is None:
+        return
+    run = jobs.get(actor, as_drawn)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        so_far = f" So far: {run.tally.sentence}." if run.tally.total else ""
+        said = f"Running: {run.tally.total:,} of {run.planned:,} done.{so_far} You can close this page."
+        st.progress(run.tally.total / run.planned, md(said))
+        if actor.person.can("editor") and st.button("Cancel", icon=":material/stop:"):
+            jobs.cancel(actor, run.id)
+            st.rerun()
+
+
+def _controls(actor: Actor, suite: SavedSuite) -> None:
+    names, configured = list(suite.settings.versions), suite_runs.configured_models(actor, suite.id)
+    with st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            versions = st.multiselect("Versions", names, names[-2:], placeholder="All versions")
+            models = st.multiselect(
+                "Models",
+                configured,
+                configured,
+                max_selections=10,
+                accept_new_options=True,
+                placeholder="Type a model's name",
+            )
+            repeat = st.selectbox("Repeats", range(1, 11), USUAL_REPEATS - 1, width=90)
+            request = SuiteRequest(versions=tuple(versions), on_models=tuple(models), repeat=repeat)
+            possible, said = _estimate(actor, suite, request)
+            run = st.button("Run", type="primary", icon=":material/play_arrow:", disabled=not possible)
+            validate = st.button("Validate this version", icon=":material/verified:")
+        st.caption(md(said))
+    if run:
+        _start(suite, partial(suite_runs.start, actor, suite.id, request))
+    if validate:
+        _validate(actor, suite, request.but(holdout=True))
+
+
+def _estimate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> tuple[bool, str]:
+    """Whether it can start, and what it would take or why it cannot."""
+    try:
+        estimate = suite_runs.estimate_for(actor, suite.id, request)
+    except RehearsalError as refusal:
+        return False, str(refusal)
+    return True, f"{estimate.sentence}. Estimated cost: {dollars(price(estimate.spending))}."
+
+
+@st.dialog("Validate this version")
+def _validate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> None:
+    names = list(reversed(suite.settings.versions))
+    first = next((place for place, name in enumerate(names) if name in request.versions), 0)
+    request = request.but(versions=(st.selectbox("Version", names, first),))
+    held_out, done = suites.cases(actor, suite.id).held_out, suite_runs.validations(actor, suite.id)
+    st.markdown(
+        f"This runs the {counted(held_out, 'held-out case')}, and shows only the score. Save it for a version that "
+        f"you mean to keep. This suite has been validated {counted(done, 'time')}."
+    )
+    possible, said = _estimate(actor, suite, request)
+    st.caption(md(said))
+    if st.button("Validate", type="primary", disabled=not possible):
+        _start(suite, partial(suite_runs.start, actor, suite.id, request))
+
+
+def _start(suite: SavedSuite, start: Callable[[], Run]) -> None:
+    with widgets.refusals_shown():
+        start()
+        go("prompts", suite=suite.id)
+
+
+def _finished_run(actor: Actor, suite: SavedSuite, recent: list[Run]) -> None:
+    report = suite_runs.report(actor, st.query_params.get("run") or recent[0].id)
+    run, by_id = report.run, {run.id: run for run in (*recent, report.run)}
+    with st.container(key="headline"):
+        widgets.toned(report.tone, report.headline)
+    with st.container(horizontal=True):
+        outdated = "The suite has changed since this run." * (run.version != suite.revision)
+        st.markdown(
+            md(" ".join(filter(None, [*report.findings, report.left_out, outdated]))), width="stretch"
+        )
+        finish = _way_to_finish(actor, run) if actor.person.can("editor") else None
+        picked = st.selectbox(
+            "Run shown",
+            list(by_id),
+            list(by_id).index(run.id),
+            format_func=lambda run_id: f"{by_id[run_id].title}, {when(by_id[run_id].started_at)}",
+            label_visibility="collapsed",
+            width=260,
+        )
+    if finish:
+        _start(suite, finish)
+    if picked != run.id:
+        go("prompts", suite=suite.id, run=picked)
+    prompt_report.draw(actor, report)
+
+
+def _way_to_finish(actor: Actor, run: Run) -> Callable[[], Run] | None:
+    """Draws a button if the run is incomplete. Returns what it does, once pressed."""
+    if run.status == "interrupted":
+        return partial(jobs.continue_run, actor, run) if st.button("Resume") else None
+    label = "Re-run errors" if run.tally.errors else "Run the rest"
+    if not run.complete and st.button(label, icon=":material/replay:"):
+        return partial(suite_runs.rerun_errors, actor, run.id)
+    return None
