@@ -52,7 +52,7 @@ def _candidates(prose: str, language: str) -> Iterator[str]:
     yield from contacts_in(prose)
     terms = analyser_for(language).terms
     words = [word for word in _WORD.finditer(prose) if not all(map(is_common, terms(word[0])))]
-    for left, right in pairwise(words):
-        if prose[left.end() : right.start()] == " ":
-            yield f"{left[0]} {right[0]}"
-    yield from (word[0] for word in words)
+    pairs = [f"{a[0]} {b[0]}" for a, b in pairwise(words) if prose[a.end() : b.start()] == " "]
+    # Longer words are more often the subject's own terms, which a reworded answer keeps.
+    yield from sorted(pairs, key=len, reverse=True)
+    yield from sorted((word[0] for word in words), key=len, reverse=True)

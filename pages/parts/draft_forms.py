@@ -43,9 +43,9 @@ class Form:
         return self.values.get("name") or "Untitled"
 
     def keep(self, typed: Json) -> None:
-        self.values = typed
+        self.values.update(typed)
         if self.untouched is None:
-            self.untouched = typed
+            self.untouched = dict(self.values)
 
     def refill(self, values: Json) -> None:
         self.values, self.key = values, new_id()

@@ -11,7 +11,7 @@ from pages.parts import test_editor, widgets
 from pages.parts.draft_forms import Form
 from pages.parts.text import md
 
-_DRAFTS_A_PAGE = 4
+_DRAFTS_A_PAGE = 3
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
@@ -56,8 +56,8 @@ def _row(actor: Actor, agent: SavedAgent, draft: Draft) -> None:
 def _gist(test: Test) -> str:
     """Enough to accept it on: what is asked, and everything that is expected."""
     asked = next(iter(test.exact_messages), test.first_message or test.goal)
-    expected = [*test.success_criteria, *(f'Must say "{phrase}".' for phrase in test.must_say)]
-    return "\n".join([f'Asks "{shorten(asked, 160)}"', *expected])
+    expected = [*test.success_criteria, *(f'Must say "{phrase}"' for phrase in test.must_say)]
+    return " · ".join([f'Asks "{shorten(asked, 160)}"', *expected])
 
 
 def _accept(actor: Actor, agent: SavedAgent, chosen: list[Draft]) -> None:

@@ -27,7 +27,7 @@ def choose_starter(actor: Actor, agent: SavedAgent) -> None:
     starters(actor, agent)
 
 
-@st.dialog("Draft from articles", width="medium")
+@st.dialog("Draft from articles", width="medium", on_dismiss="rerun")
 def from_articles(actor: Actor, agent: SavedAgent) -> None:
     articles = agents.spec(actor, agent.id).articles
     if not articles:
@@ -46,8 +46,6 @@ def from_articles(actor: Actor, agent: SavedAgent) -> None:
                 widgets.done(made)
             st.warning(f"{made} {counted(len(causes), 'article')} got none.", icon=":material/warning:")
             st.dataframe([{"Article": title, "Why": why} for title, why in causes.items()], hide_index=True)
-    if drafts.waiting(actor, agent.id) and st.button("See the drafts", type="tertiary"):
-        st.rerun()
 
 
 def wants_model(actor: Actor, otherwise: str) -> bool:

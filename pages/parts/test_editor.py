@@ -19,7 +19,7 @@ from pages.parts.text import md
 
 def open_with(agent_id: str, values: Json, opened: SavedTest | None = None) -> None:
     """`values` are fields of `Test`, and need not be complete."""
-    open_form(Form(agent_id, values, opened))
+    open_form(Form(agent_id, dict(values), opened))
 
 
 def open_for_article(actor: Actor, agent_id: str, title: str) -> None:

@@ -41,37 +41,43 @@ class Fields:
     under_customer: DeltaGenerator = field(init=False)
 
     def line(self, name: str, example: str, hint: str | None = None) -> None:
-        key = self._starting_at(name, _as_text(self.given.get(name)))
-        self._keep(name, st.text_input(LABELS[name], key=key, help=hint, placeholder=example))
+        given = _as_text(self.given.get(name))
+        self._keep(name, st.text_input(LABELS[name], given, **self._wired(name, hint, example)))
 
     def lines(self, name: str, example: str, hint: str | None = None, height: int = 90) -> None:
-        key = self._starting_at(name, _as_text(self.given.get(name)))
-        self._keep(name, st.text_area(LABELS[name], height=height, key=key, help=hint, placeholder=example))
+        given = _as_text(self.given.get(name))
+        self._keep(name, st.text_area(LABELS[name], given, height, **self._wired(name, hint, example)))
 
     def number(self, name: str, example: str, most: int | None = None, hint: str | None = None) -> None:
-        default = Test.model_fields[name].default
-        key = self._starting_at(name, self.given.get(name, default))
-        typed = st.number_input(LABELS[name], 1, most, None, key=key, help=hint, placeholder=example)
-        self._keep(name, typed or default)
+        default, wired = Test.model_fields[name].default, self._wired(name, hint, example)
+        # Streamlit would not let a number be cleared if it were given as the widget's value.
+        st.session_state.setdefault(wired["key"], self.given.get(name, default))
+        self._keep(name, st.number_input(LABELS[name], 1, most, None, **wired) or default)
 
     def switch(self, name: str, hint: str) -> None:
-        key = self._starting_at(name, self.given.get(name, False))
-        self._keep(name, st.checkbox(LABELS[name], key=key, help=hint))
+        self._keep(name, st.checkbox(LABELS[name], self.given.get(name, False), **self._wired(name, hint)))
 
     def handoff(self) -> None:
-        name = "expect_handoff"
-        key = self._starting_at(name, self.given.get(name) or "")
+        name, choices = "expect_handoff", list(_HANDOFFS)
+        index = choices.index(self.given.get(name) or "")
         self._keep(
-            name, st.selectbox(LABELS[name], list(_HANDOFFS), format_func=_HANDOFFS.__getitem__, key=key)
+            name, st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._wired(name))
         )
 
     def has_any(self, *names: str) -> bool:
         return not self.ever_filled.isdisjoint(names)
 
-    def _starting_at(self, name: str, value: object) -> str:
-        """The widget's key. Streamlit would not let a number be cleared if it were the widget's default."""
-        st.session_state.setdefault(key := f"{self.key}-{name}", value)
-        return key
+    def _wired(self, name: str, hint: str | None = None, example: str = "") -> Json:
+        key = f"{self.key}-{name}"
+        # A bare "30 days" could pass for something already filled in.
+        shown = {"placeholder": f"For example: {example}"} if example else {}
+        # A click that leaves a field may leave the screen too, and then the form is not drawn again.
+        return {
+            "key": key,
+            "help": hint,
+            "on_change": lambda: self.given.update({name: st.session_state[key]}),
+            **shown,
+        }
 
     def _keep(self, name: str, value: object) -> None:
         # A tool's result may be more than a line of text can hold, so it stays as it is unless retyped.
@@ -126,8 +132,8 @@ def _played(fields: Fields) -> None:
     with wide:
         fields.line(
             "first_message",
-            "Optional. For example: Where is my order?",
-            "Left empty, the customer writes it.",
+            "Where is my order?",
+            "Optional. Left empty, the customer writes it.",
         )
     with narrow:
         fields.number("max_turns", "6", 8, "The most replies that the agent gives.")

@@ -1,4 +1,4 @@
-from core.workspace import tests
+from core.workspace import drafts, tests
 from tests.support import asks
 
 
@@ -55,3 +55,81 @@ def test_search_and_tags_narrow_the_list(screen, owner, shop):
     listed = screen(owner, "tests", agent=agent.id).fill("Search", "delai").run()
     assert ("Délai de retour" in listed.text, "Shipping" in listed.text) == (True, False)
     assert [saved.test.name for saved in tests.search(owner, agent.id, tags=["fr"])] == ["Délai de retour"]
+
+
+def typed_in(form, label):
+    return next(box.value for box in [*form.app.text_input, *form.app.text_area] if box.label == label)
+
+
+def test_exact_messages_make_a_test_that_runs_and_the_criteria_wait_in_a_draft(screen, owner, shop):
+    agent = shop(articles={"Returns": "Return any item within 30 days."}, kind="faq")
+    form = new_test_form(screen, owner, agent).fill("Name", "Returns").fill("Goal", "Return an item")
+    form.fill("Success criteria", "Says 30 days").click("Use exact messages and required phrases").click(
+        "Save"
+    )
+    assert agent.run().run.tally.passed == 1
+    assert tests.every(owner, agent.id)[0].test.goal == "Return an item"
+    assert [draft.test.success_criteria for draft in drafts.waiting(owner, agent.id)] == [("Says 30 days",)]
+
+
+def test_exact_messages_ask_for_what_they_lack_in_their_own_terms(screen, owner, shop):
+    form = new_test_form(screen, owner, shop(kind="faq")).fill("Name", "Returns")
+    refused = form.click("Use exact messages and required phrases").click("Save").text
+    assert "Write what the customer says" in refused
+    assert "Give a phrase" in refused
+
+
+def test_an_agent_that_itself_needs_a_model_is_not_offered_a_false_remedy(screen, owner, shop):
+    form = new_test_form(screen, owner, shop(kind="llm"))
+    assert "this agent needs one to answer" in form.text
+    assert "Use exact messages and required phrases" not in form.buttons
+
+
+def test_advice_follows_the_save_and_does_not_block_it(screen, owner, shop):
+    agent = shop(kind="faq")
+    form = new_test_form(screen, owner, agent).fill("Name", "Calm").fill("First message", "Hi")
+    assert "would pass this test" in form.fill("Must not say", "idiot").click("Save").text
+    assert len(tests.every(owner, agent.id)) == 1
+    assert typed_in(form.click("Improve it"), "Must not say") == "idiot"
+
+
+def test_a_half_written_form_outlasts_cancel_and_a_new_tab_and_is_its_writers_alone(
+    screen, owner, as_role, shop
+):
+    agent = shop(kind="faq")
+    assert (
+        "Discard it" in new_test_form(screen, owner, agent).fill("Goal", "A refund").click("Cancel").buttons
+    )
+    assert "Continue" not in screen(as_role("editor"), "tests", agent=agent.id).buttons
+    assert typed_in(screen(owner, "tests", agent=agent.id).click("Continue"), "Goal") == "A refund"
+
+
+def test_a_temperament_keeps_what_was_typed(screen, owner, shop, connected):
+    form = new_test_form(screen, owner, shop()).fill("Name", "Late").fill("Customer", "Ordered a lamp.")
+    form.app.pills[0].set_value(["Impatient"])
+    assert typed_in(form.run(), "Customer").startswith("Ordered a lamp.\nImpatient")
+    assert typed_in(form, "Name") == "Late"
+
+
+def test_an_empty_screen_offers_the_starters(screen, owner, shop):
+    agent = shop(articles={"Delivery": "It takes 3 days."}, kind="faq")
+    screen(owner, "tests", agent=agent.id).click("Use").click("Save")
+    assert [saved.test.must_say for saved in tests.every(owner, agent.id)] == [("3 days",)]
+
+
+def test_a_draft_that_is_edited_and_saved_stops_being_a_draft(screen, owner, shop):
+    agent = shop(articles={"Delivery": "It takes 3 days."}, kind="faq")
+    drafts.from_articles(owner, agent.id, ["delivery"], use_model=False)
+    screen(owner, "tests", agent=agent.id).click("Edit").fill("Name", "Mine").click("Save")
+    assert ([saved.test.name for saved in tests.every(owner, agent.id)], drafts.waiting(owner, agent.id)) == (
+        ["Mine"],
+        [],
+    )
+
+
+def test_editing_one_field_leaves_all_others_as_they_were(screen, owner, shop, connected):
+    fields = {"tool_results": {"orders": {"late": True}}, "expect_handoff": "any", "max_reply_length": 600}
+    agent = shop([asks("Late", max_turns=2, **fields)], tools=["orders"])
+    [before] = tests.every(owner, agent.id)
+    screen(owner, "tests", agent=agent.id).click("Edit").fill("Maximum reply length", None).click("Save")
+    assert tests.every(owner, agent.id)[0].test == before.test.but(max_reply_length=None)
