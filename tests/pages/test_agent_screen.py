@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 from core.files import read_agent_folder
 from core.workspace import agents, secrets
 from tests.fakes.provider import failure, in_turn
-from tests.support import ROOT
+from tests.support import ROOT, asks
 
 STATEMENT = "This is a test instance, and nothing that it does is real"
 BOT = {
@@ -121,3 +121,13 @@ def test_the_playground_keeps_a_message_that_got_no_answer_and_saves_a_chat_as_a
     assert "Within 30 days." in shown.run().text
     typed = {field.label: field.value for field in shown.click("Save as test").app.text_area}
     assert typed["Exact messages"] == "How long?"
+
+
+def test_a_failed_result_opens_in_the_playground_and_is_asked_again_after_an_edit(screen, owner, shop):
+    articles = {"Returns": "Returns take 14 days."}
+    agent = shop([asks("Window", "Returns?", must_say="30 days")], articles, kind="faq")
+    [test] = agent.run().tests
+    shown = screen(owner, "playground", agent=agent.id, result=test.repeats[0].id)
+    assert "14 days" in shown.text
+    agent.write("Returns", "Returns take 30 days.")
+    assert "30 days" in shown.click("Ask again").text and "14 days" not in shown.text
