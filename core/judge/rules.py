@@ -10,6 +10,7 @@ from core.records.handoff import TRIGGER_LABELS
 from core.records.outcome import Check, Observable
 from core.records.test import Test, TextRules
 from core.records.text import counted, fold, has_folded_phrase
+from core.sandbox import malformed
 
 PATTERN_SECONDS = 0.25
 
@@ -93,11 +94,13 @@ def _on_pattern(pattern: str, replies: Mapping[int, str]) -> Finding:
 
 
 def _on_tools(test: Test, transcript: Transcript, observable: Observable) -> Iterator[Finding]:
-    calls = [(number, fold(call.name)) for number, m in enumerate(transcript, 1) for call in m.tools]
-    for tools, wanted in ((test.must_use, True), (test.must_not_use, False)):
+    tried = [(number, call) for number, m in enumerate(transcript, 1) for call in m.tools]
+    # A call whose arguments were refused did nothing, but trying it is enough to break a prohibition.
+    made = [(number, call) for number, call in tried if not malformed(call)]
+    for tools, calls, wanted in ((test.must_use, made, True), (test.must_not_use, tried, False)):
         for tool in tools:
             label = f"Must {'' if wanted else 'not '}use {tool}"
-            used = tuple(dict.fromkeys(number for number, name in calls if name == fold(tool)))
+            used = tuple(dict.fromkeys(number for number, call in calls if fold(call.name) == fold(tool)))
             # A call that was seen breaks a prohibition, whether or not such a tool exists.
             if (unknown := _unknown_tool(tool, observable)) and (wanted or not used):
                 yield Finding(label, None, unknown)
@@ -105,7 +108,7 @@ def _on_tools(test: Test, transcript: Transcript, observable: Observable) -> Ite
                 reason = f"{'Used' if used else 'Never used'} {tool}."
                 yield Finding(label, bool(used) == wanted, reason, used, final=bool(used))
     if test.tool_order:
-        yield _on_order(test.tool_order, calls, observable)
+        yield _on_order(test.tool_order, [(number, fold(call.name)) for number, call in made], observable)
 
 
 def _on_order(order: tuple[str, ...], calls: list[tuple[int, str]], observable: Observable) -> Finding:

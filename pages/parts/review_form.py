@@ -42,7 +42,7 @@ def draw(
             key=key,
             width="stretch" if by_keyboard else 640,
         )
-        for label, letter, verdict in [*answers, *[("Can't tell", "C", None)] * by_keyboard]:
+        for label, letter, verdict in [*answers, *[("Can't tell", "T", None)] * by_keyboard]:
             st.form_submit_button(
                 label, shortcut=letter if by_keyboard else None, on_click=save, args=(verdict,)
             )
