@@ -68,7 +68,7 @@ def _answer(trend: Trend) -> None:
 
 def _view(actor: Actor, agent: SavedAgent, view: str, scope: Scope, trend: Trend) -> None:
     if view == "Compare runs":
-        trend_runs.compare(actor, agent)
+        trend_runs.compare(actor, agent, scope)
     elif view == "Flaky and failing":
         trend_views.troubles(actor, agent, scope)
     elif not trend.points:

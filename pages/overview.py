@@ -3,11 +3,12 @@
 import streamlit as st
 
 from core.records.agent import KIND_LABELS
+from core.records.people import Person
 from core.records.run import RunRequest
 from core.records.text import counted, shorten
 from core.reports.trends import bars_html
 from core.workspace import Actor, agents, jobs, overview
-from core.workspace.overview import Standing
+from core.workspace.overview import LastRun, Standing
 from pages.parts import run_controls, trend_schedule, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import ago, md
@@ -18,23 +19,22 @@ _AGENTS_A_PAGE = 20
 
 def draw(actor: Actor) -> None:
     stamps, every = overview.stamps(actor), agents.every(actor)
-    editor = actor.person.can("editor")
+    editor = (person := actor.person).can("editor")
     buttons = widgets.heading("Overview", "How each agent did in its latest run of all tests.")
     if not every:
         about = "An agent is the chatbot that you want to test: one built here, or one that you already have."
         buttons = widgets.empty("No agents yet", about if editor else f"{about} An editor can add one.")
     if editor and buttons.button("New agent", icon=":material/add:"):
         go("new_agent")
-    running = {agent.id: actor.workspace.runner.active_run(agent.id) for agent in every}
+    running = False
     for agent in widgets.one_page_of(every, "agents", _AGENTS_A_PAGE):
+        standing = overview.standing(actor, agent.id, stamps.get(agent.id, ""))
+        running = running or standing.running is not None
         with st.container(border=True, key=f"agent-{agent.id}"):
-            _card(
-                actor, overview.standing(actor, agent.id, stamps.get(agent.id, "")), running[agent.id], editor
-            )
+            _card(actor, standing, person)
     if not overview.has_model(actor):
-        _no_model(actor)
-    pace = _SECONDS_WHEN_RUNNING if any(running.values()) else _SECONDS_WHEN_IDLE
-    st.fragment(_watch, run_every=pace)(actor, stamps)
+        _no_model(person)
+    st.fragment(_watch, run_every=_SECONDS_WHEN_RUNNING if running else _SECONDS_WHEN_IDLE)(actor, stamps)
 
 
 def _watch(actor: Actor, as_drawn: dict[str, str]) -> None:
@@ -43,15 +43,15 @@ def _watch(actor: Actor, as_drawn: dict[str, str]) -> None:
         st.rerun()
 
 
-def _card(actor: Actor, standing: Standing, run_id: str | None, editor: bool) -> None:
+def _card(actor: Actor, standing: Standing, person: Person) -> None:
     agent, last = standing.agent, standing.last
     _title(standing)
     if last:
         widgets.toned(last.tone, last.headline)
-    if run_id:
-        st.fragment(_progress, run_every=_SECONDS_WHEN_RUNNING)(actor, run_id)
+    if standing.running:
+        st.fragment(_progress, run_every=_SECONDS_WHEN_RUNNING)(actor, standing.running.id)
     else:
-        _next_step(actor, standing, editor)
+        _next_step(actor, standing, person)
     if stopped := standing.cut_short:
         label = f"A run was {stopped.status} {ago(stopped.started_at)}"
         link("results", label, "warning", agent=agent.id, run=stopped.id)
@@ -84,59 +84,67 @@ def _progress(actor: Actor, run_id: str) -> None:
         link("results", "Watch", "arrow_forward", agent=run.subject_id, run=run.id)
 
 
-def _next_step(actor: Actor, standing: Standing, editor: bool) -> None:
+def _next_step(actor: Actor, standing: Standing, person: Person) -> None:
     agent, last = standing.agent, standing.last
     if not standing.test_count:
         st.markdown("No tests yet. A test is a customer with a question, and what a good answer must do.")
-        if editor:
+        if person.can("editor"):
             link("tests", "Add a test", "add", agent=agent.id)
         return
-    changes = _changes(standing)
     state = run_controls.state_of_checking(agent, [], last.run if last else None)
-    if last and not changes:
+    changes = _changes(standing, last) if last else []
+    if not last:
+        _offer(actor, standing, person, state, urgent=True)
+    elif agent.settings.runs_elsewhere:
+        # It may have changed without anyone saying so, so a check is always on offer.
+        _offer(actor, standing, person, " ".join([*changes, state]), urgent=bool(changes))
+    elif changes:
+        _offer(actor, standing, person, " ".join(changes), urgent=True)
+    else:
         st.caption(md(state))
-        return
-    playable = bool(standing.estimate.messages)
+
+
+def _offer(actor: Actor, standing: Standing, person: Person, why: str, *, urgent: bool) -> None:
+    """The one button, with what it may use."""
+    checking, playable, pressed = standing.last is not None, bool(standing.estimate.messages), False
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
-            said = " ".join(changes + [state] * agent.settings.runs_elsewhere) if last else state
-            st.markdown(f"**{md(said)}**")
+            st.markdown(f"**{md(why)}**" if urgent else md(why))
             if not playable:
                 st.caption("Its tests need a model, and none is connected.")
-            elif editor:
-                st.caption(md(run_controls.estimate_sentence(standing.estimate, confirms=bool(last))))
-        label, icon = ("Check changes", "published_with_changes") if last else ("Run all", "play_arrow")
-        pressed = (
-            editor
-            and playable
-            and st.button(label, key=f"start-{agent.id}", type="primary", icon=f":material/{icon}:")
-        )
+            elif person.can("editor"):
+                st.caption(md(run_controls.estimate_sentence(standing.estimate, confirms=checking)))
+        if playable and person.can("editor"):
+            pressed = st.button(
+                "Check changes" if checking else "Run all",
+                key=f"start-{standing.agent.id}",
+                type="primary" if urgent else "secondary",
+                icon=":material/published_with_changes:" if checking else ":material/play_arrow:",
+            )
+        elif person.can("admin"):
+            link("settings", "Connect a model", "arrow_forward")
     if pressed:
-        run_controls.start(actor, agent, RunRequest(changed=bool(last)))
+        run_controls.start(actor, standing.agent, RunRequest(changed=checking))
 
 
-def _changes(standing: Standing) -> list[str]:
+def _changes(standing: Standing, last: LastRun) -> list[str]:
     """Each reason why the latest run may no longer hold."""
-    said, last = [], standing.last
+    said = []
     if standing.unchecked:
         said.append(run_controls.state_of_checking(standing.agent, standing.unchecked, None))
     if notes := standing.notes:
         more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
         said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')
-    if last and last.model_changed:
+    if last.model_changed:
         said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
-    if last and last.tests_changed:
-        said.append(f"{counted(last.tests_changed, 'test')} added or edited since that run.")
+    if last.tests_changed:
+        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted since that run.")
     return said
 
 
-def _no_model(actor: Actor) -> None:
-    admin = actor.person.can("admin")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "No model is connected. Tests with exact messages and required phrases work without one; "
-            "AI customers, AI agents and success criteria need one."
-            + ("" if admin else " An admin can connect it in Settings.")
-        )
-        if admin:
-            link("settings", "Connect a model", "settings")
+def _no_model(person: Person) -> None:
+    st.caption(
+        "No model is connected. Tests with exact messages and required phrases work without one; "
+        "AI customers, AI agents and success criteria need one. "
+        f"{'You' if person.can('admin') else 'An admin'} can connect one in Settings."
+    )

@@ -66,3 +66,7 @@ class ReplyTime(Record):
     usual: float
     slow: float
     """Nine chats in ten were quicker."""
+
+    @property
+    def words(self) -> str:
+        return "under 0.1 s" if self.usual < 0.1 else f"{self.usual:.1f} s"

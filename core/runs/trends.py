@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from itertools import pairwise
-from math import sqrt
+from math import ceil
 from typing import Literal
 
+from core.prompts import interval
 from core.records.outcome import Tally
 from core.records.run import Run
 from core.records.text import counted
@@ -25,10 +26,9 @@ CHANGE_LABELS: dict[Changed, str] = {
 _ANSWERS: dict[Direction, str] = {
     "better": "Getting better",
     "worse": "Getting worse",
-    "same": "No change",
+    "same": "No change overall",
     "unclear": "No clear change",
 }
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,10 @@ class Point:
 
     @property
     def band(self) -> tuple[float, float]:
-        """Wilson's 95% interval, which stays honest for few results and for rates near 100%."""
-        if (share := self.tally.pass_rate) is None:
+        """The 95% interval. Repeats of one test are alike, so they do not narrow it."""
+        if self.tally.pass_rate is None:
             return 0, 1
-        weight = _Z_95**2 / self.tally.judged
-        middle, reach = share + weight / 2, sqrt(weight * share * (1 - share) + weight**2 / 4)
-        return max((middle - reach) / (1 + weight), 0), min((middle + reach) / (1 + weight), 1)
+        return interval(self.tally.pass_rate, ceil(self.tally.judged / self.run.repeats))
 
     @property
     def remarks(self) -> list[str]:
@@ -102,10 +100,17 @@ class Trend:
         if not self.progress:
             return f"Too early to say: {self._lacking()}."
         before, after = self.progress.tallies
+        first, last = (
+            run.started_at.astimezone(self.zone) for run in (self.progress.earlier, self.progress.later)
+        )
+        then, latest = (
+            f"on {day(first)}",
+            "later that day" if first.date() == last.date() else f"on {day(last)}",
+        )
         return (
             f"{_ANSWERS[self.direction]}: on the same {counted(len(self.progress.alike), 'test')}, "
-            f"the pass rate was {rate(before)} on {self._day(self.progress.earlier)} "
-            f"and {rate(after)} on {self._day(self.progress.later)}."
+            f"the pass rate was {rate(before)} {then} "
+            f"and {rate(after)} {latest}."
         )
 
     @property
@@ -132,9 +137,6 @@ class Trend:
             case 1:
                 return "it takes two complete runs of all tests, and there is one"
         return "the tests or the judge changed before the latest run, so no earlier run is like it"
-
-    def _day(self, run: Run) -> str:
-        return day(run.started_at.astimezone(self.zone))
 
 
 def day(moment: datetime) -> str:

@@ -31,7 +31,7 @@ class LastRun:
     movement: str
     """Against the run before; empty if there is none."""
     tests_changed: int
-    """Added or edited since."""
+    """Added, edited or deleted since."""
     model_tested: str
     model_now: str
 
@@ -47,6 +47,7 @@ class Standing:
     last: LastRun | None
     recent: list[Run]
     """Runs of all tests, oldest first."""
+    running: Run | None
     cut_short: Run | None
     """The newest run of all tests, if it was cancelled or interrupted."""
     unchecked: list[Edit]
@@ -93,6 +94,7 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
         test_count=len(revisions),
         last=_last_run(actor, agent, recent, revisions, connection) if recent else None,
         recent=recent,
+        running=next((run for run in every if run.status == "running"), None),
         cut_short=newest if newest and newest.status in ("cancelled", "interrupted") else None,
         unchecked=agents.unchecked_edits(actor, agent),
         notes=_notes(actor, agent),
@@ -105,12 +107,13 @@ def _last_run(
 ) -> LastRun:
     report = runs.report(actor, recent[-1].id)
     played = [test.repeats[0] for test in report.tests]
+    differing = revisions.items() ^ {(result.test_id, result.revision) for result in played}
     return LastRun(
         run=report.run,
         tone=report.tone,
         headline=report.headline,
         movement=pair_up(actor.db, *recent[-2:]).movement if len(recent) > 1 else "",
-        tests_changed=len(revisions.items() - {(result.test_id, result.revision) for result in played}),
+        tests_changed=len({test_id for test_id, _ in differing}),
         model_tested=max((result.agent_model for result in played), default=""),
         model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",
     )

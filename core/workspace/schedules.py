@@ -14,7 +14,7 @@ from core.workspace.access import Actor, needs
 from core.workspace.opened import Workspace
 
 SECONDS_BETWEEN_LOOKS = 20.0
-REQUEST = RunRequest().but(confirm=True)
+REQUEST = RunRequest(confirm=True)
 """Every chat is fresh, since reused answers would hide drift, and flips are confirmed to tell it from noise."""
 
 log = logging.getLogger("rehearsal")
@@ -22,7 +22,12 @@ log = logging.getLogger("rehearsal")
 
 @needs("viewer")
 def get(actor: Actor, agent_id: str) -> Scheduled | None:
-    return _stored(actor.db, agent_id)
+    """A run that did not start is no longer a problem once a later one has taken its place."""
+    scheduled = _stored(actor.db, agent_id)
+    latest = runs.latest_whole(actor, agent_id) if scheduled and scheduled.problem else None
+    if scheduled and latest and latest.started_at > scheduled.followed_until:
+        return scheduled.but(problem="")
+    return scheduled
 
 
 @needs("editor")

@@ -47,8 +47,9 @@ def _trend(workspace: Workspace, agent_id: str, _stamp: str | None, scope: Scope
     """Kept, because each click on the History screen asks for it again."""
     actor = Actor.local(workspace)
     within = [run for run in chat_runs(actor, agent_id) if scope.covers(run.started_at)]
-    test_ids = _test_ids(actor, agent_id, scope) if scope.tags else None
-    return trend_of(actor.db, within, test_ids, zone, like_for_like=scope.like_for_like)
+    return trend_of(
+        actor.db, within, _tagged(actor, agent_id, scope), zone, like_for_like=scope.like_for_like
+    )
 
 
 @needs("viewer")
@@ -89,11 +90,11 @@ def costs(actor: Actor, shown: Trend) -> dict[str, float | None]:
 
 
 @needs("viewer")
-def compare(actor: Actor, run_id: str, other_id: str) -> Pairing:
+def compare(actor: Actor, run_id: str, other_id: str, scope: Scope) -> Pairing:
     one, other = runs.get(actor.db, run_id), runs.get(actor.db, other_id)
     if one.id == other.id or one.subject_id != other.subject_id:
         raise Invalid("Choose two different runs of the same agent.")
-    return pair_up(actor.db, one, other)
+    return pair_up(actor.db, one, other, _tagged(actor, one.subject_id, scope))
 
 
 @needs("viewer")
@@ -108,6 +109,11 @@ def as_page(actor: Actor, agent_id: str, scope: Scope, zone: tzinfo = UTC) -> st
         reply_times=reply_times(actor, shown),
         costs=costs(actor, shown),
     )
+
+
+def _tagged(actor: Actor, agent_id: str, scope: Scope) -> list[str] | None:
+    """None stands for every test, deleted ones too."""
+    return _test_ids(actor, agent_id, scope) if scope.tags else None
 
 
 def _test_ids(actor: Actor, agent_id: str, scope: Scope) -> list[str]:

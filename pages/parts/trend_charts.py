@@ -22,7 +22,16 @@ _CELLS = {
     "mixed": ("~", "rgba(150,100,230,.55)"),
     "error": ("!", "rgba(224,161,0,.6)"),
 }
-_DATES = {"type": "date", "showgrid": False, "fixedrange": True}
+_A_DAY = 86_400_000
+_DATES = {
+    "type": "date",
+    "showgrid": False,
+    "fixedrange": True,
+    "tickformatstops": [
+        {"dtickrange": [None, _A_DAY - 1], "value": "%H:%M\n%-d %b"},
+        {"dtickrange": [_A_DAY, None], "value": "%-d %b\n%Y"},
+    ],
+}
 
 
 def pass_rate(trend: Trend) -> Any:
@@ -102,7 +111,9 @@ def cost(trend: Trend, costs: Mapping[str, float | None]) -> Any:
     )
 
 
-def grid(names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell], columns: int) -> Any:
+def grid(
+    names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell], columns: int, dark: bool
+) -> Any:
     """`names` is by test id. Each cell's `customdata` is its result's id."""
     row = {test_id: place for place, test_id in enumerate(names)}
     column = {point.run.id: place for place, point in enumerate(points)}
@@ -114,7 +125,7 @@ def grid(names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell
         "text": [
             f"({sign})" if cell.carried_over else sign for cell, (sign, _) in zip(cells, looks, strict=True)
         ],
-        "textfont": {"size": 11},
+        "textfont": {"size": 11, "color": "white" if dark else "black"},
         "marker": {"symbol": "square", "size": 22, "color": [colour for _, colour in looks]},
         "customdata": [cell.result_id for cell in cells],
         "hovertext": [_about_cell(cell, points[column[cell.run_id]]) for cell in cells],
@@ -128,7 +139,7 @@ def grid(names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell
         xaxis=plain
         | {
             "side": "top",
-            "range": [-0.6, columns - 0.4],
+            "range": [-0.6, columns + 0.4],
             "tickangle": -45,
             **_ticks([f"{p.at.day} {p.at:%b}" for p in points]),
         },

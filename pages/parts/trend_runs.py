@@ -7,7 +7,7 @@ import streamlit as st
 from core.records.run import Run
 from core.records.saved import SavedAgent
 from core.records.text import counted
-from core.records.trend import Cell
+from core.records.trend import Cell, Scope
 from core.runs.pairs import Pair
 from core.workspace import Actor, jobs, trends
 from pages.parts import widgets
@@ -45,16 +45,17 @@ def badges(run: Run) -> str:
     )
 
 
-def compare(actor: Actor, agent: SavedAgent) -> None:
-    runs = {run.id: run for run in trends.chat_runs(actor, agent.id) if run.status != "running"}
+def compare(actor: Actor, agent: SavedAgent, scope: Scope) -> None:
+    every = trends.chat_runs(actor, agent.id)
+    runs = {run.id: run for run in every if run.status != "running" and scope.covers(run.started_at)}
     if len(runs) < 2:
-        st.markdown("It takes two runs to compare.")
+        st.markdown("It takes two runs in the chosen period to compare.")
         return
     whole_first = sorted(runs, key=lambda id: not (runs[id].whole and runs[id].status == "finished"))
     # Two runs can look alike, and a choice is known by its label.
     labels = {
-        id: f"{len(runs) - place}. {when(run.started_at)} · {run.tally.sentence}"
-        for place, (id, run) in enumerate(runs.items())
+        run.id: f"Run {len(every) - place} · {when(run.started_at)} · {run.tally.sentence}"
+        for place, run in enumerate(every)
     }
     with st.container(horizontal=True):
         one, other = (
@@ -68,7 +69,7 @@ def compare(actor: Actor, agent: SavedAgent) -> None:
             for label, id in (("Compare", whole_first[1]), ("With", whole_first[0]))
         )
     with widgets.refusals_shown():
-        pairing = trends.compare(actor, one, other)
+        pairing = trends.compare(actor, one, other, scope)
         st.markdown(f"**{md(pairing.sentence)}**")
         for which, run in (("earlier", pairing.earlier), ("later", pairing.later)):
             if not run.complete:

@@ -9,11 +9,11 @@ from core.records.saved import SavedAgent
 from core.records.text import counted, fold
 from core.records.trend import Scope, Trouble
 from core.runs.estimate import dollars
-from core.runs.trends import Trend
+from core.runs.trends import Trend, day
 from core.workspace import Actor, trends
 from pages.parts import trend_charts, widgets
 from pages.parts.screens import go, link
-from pages.parts.text import ago, md
+from pages.parts.text import local, md
 
 _GRID_RUNS = 30
 _TROUBLES_A_PAGE = 10
@@ -33,10 +33,9 @@ def grid(actor: Actor, agent: SavedAgent, trend: Trend) -> None:
     points = trend.points[-_GRID_RUNS:]
     run_ids = [point.run.id for point in points]
     names = trends.grid_rows(actor, trend, run_ids)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        words = fold(
-            st.text_input("Find a test", placeholder="Find a test", label_visibility="collapsed", width=260)
-        )
+    search, pages = st.columns([1, 3], vertical_alignment="center")
+    words = fold(search.text_input("Find a test", placeholder="Find a test", label_visibility="collapsed"))
+    with pages:
         shown = widgets.one_page_of(
             [id for id, name in names.items() if not words or words in fold(name)], "grid"
         )
@@ -50,7 +49,9 @@ def grid(actor: Actor, agent: SavedAgent, trend: Trend) -> None:
         )
     )
     cells = trends.grid_cells(actor, run_ids, list(shown))
-    figure = trend_charts.grid({id: names[id] for id in shown}, points, cells, _GRID_RUNS)
+    figure = trend_charts.grid(
+        {id: names[id] for id in shown}, points, cells, _GRID_RUNS, st.context.theme.type == "dark"
+    )
     if result_id := _clicked(figure, "grid", "Each test's verdict in each run."):
         go("result", agent=agent.id, id=result_id)
 
@@ -65,7 +66,7 @@ def troubles(actor: Actor, agent: SavedAgent, scope: Scope) -> None:
             if found.longest_failing
             else "No test keeps failing."
         )
-        _troubles(agent, found.longest_failing, "failing", lambda each: f"First failed {ago(each.since)}")
+        _troubles(agent, found.longest_failing, "failing", lambda each: f"Since {day(local(each.since))}")
     with flaky:
         st.subheader("Flakiest", anchor=False)
         st.caption(
@@ -83,7 +84,7 @@ def speed_and_cost(actor: Actor, trend: Trend) -> None:
     with speed:
         st.subheader("Reply time", anchor=False)
         if times:
-            st.caption(f"A reply usually took {times[max(times)].usual:.1f} seconds in the latest timed run.")
+            st.caption(f"A reply usually took {times[max(times)].words} in the latest timed run.")
             st.plotly_chart(
                 trend_charts.reply_time(trend, times), config=_NO_TOOLBAR, alt="Reply time in each run."
             )
