@@ -44,6 +44,8 @@ _HANDOFFS = {name_key(label): trigger for trigger, label in TRIGGER_LABELS.items
     **dict.fromkeys(["no", "non", "false", "nohandoff"], "none"),
     **dict.fromkeys(["yes", "oui", "true"], "any"),
 }
+# What Excel makes of a cell that starts with a dash, in English and French.
+_FORMULA_ERRORS = ("#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#ERROR!")
 _TOOL_LINE = re.compile(r"[\w-]+: \S+( \S+)*")
 
 
@@ -104,6 +106,9 @@ def _from_cell(field: str, value: Any) -> Any:
         return _HANDOFFS.get(name_key(str(value)), value)
     if not isinstance(value, str):
         return value
+    if value in _FORMULA_ERRORS:
+        cause = f"The spreadsheet took this text for a formula and saved {value}. Type it again after an apostrophe."
+        raise Invalid(fields={field: cause})
     kind = get_origin(Test.model_fields[field].annotation)
     if kind is dict and value.lstrip().startswith("{"):
         try:

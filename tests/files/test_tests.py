@@ -116,6 +116,13 @@ def test_every_problem_is_named_with_its_row_and_column():
     }
 
 
+def test_a_criterion_that_excel_took_for_a_formula_is_refused():
+    with pytest.raises(
+        Invalid, match="Row 2, Success criteria: The spreadsheet took this text for a formula"
+    ):
+        read("name,goal,success_criteria\nA,g,#NAME?")
+
+
 def test_an_unknown_column_is_reported():
     assert read("name,goal,must_say,Owner\nA,g,x,Zoé").notices == (
         'tests.csv: the column "Owner" was not used.',

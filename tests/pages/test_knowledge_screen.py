@@ -51,7 +51,7 @@ def test_coverage_is_unknown_until_a_run_and_then_counted(screen, owner, shop):
     assert "Your tests reach 1 of 2 articles." in listing.text
     listing.app.toggle[0].set_value(True)
     assert "Returns" not in listing.run().text
-    assert listing.click("Add a test").app.session_state["test_draft"].values["name"] == "Workshop"
+    assert "Workshop" in [field.value for field in listing.click("Add a test").app.text_input]
 
 
 def test_a_viewer_reads_and_cannot_edit(screen, as_role, shop):
