@@ -24,10 +24,13 @@ def leaking_versions(
     """For each case that leaks, by key, the versions that it stands in. Descriptions are sent too."""
     descriptions = [field.description for field in settings.output.values()]
     prompts = {name: _searchable("\n".join([settings.versions[name], *descriptions])) for name in versions}
+    # A prompt names its choices without giving a case away.
+    choices = {choice for field in settings.output.values() for choice in field.choices}
     return {
         case.key: found
         for case in cases
-        if (found := [name for name, prompt in prompts.items() if prompt.holds(case.input)])
+        if case.input not in choices
+        and (found := [name for name, prompt in prompts.items() if prompt.holds(case.input)])
     }
 
 

@@ -46,7 +46,7 @@ async def play_case(
     try:
         answer = _read(settings, reply)
     except ValueError as error:
-        reason = f"The answer does not fit the fields: {error}."
+        reason = f"The answer does not fit the fields: {str(error).replace('not JSON', 'plain text')}."
         return CaseOutcome(verdict="fail", reason=reason, stray=shorten(reply.text, _LONGEST_STRAY))
     checks = [*_against_expected(settings, case, answer), *_against_rules(settings, case, answer)]
     if all(check.met for check in checks):

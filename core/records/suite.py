@@ -107,8 +107,8 @@ class SuiteSettings(Record):
     """Oldest first."""
     models: Lines = Field((), max_length=10)
     temperature: float | None = Field(None, ge=0, le=2)
-    pass_mark: float = 1
-    holdout: float = 0
+    pass_mark: float = 1.0
+    holdout: float = 0.0
     """The share of cases that is held out, among those that do not say."""
 
     @property

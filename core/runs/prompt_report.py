@@ -128,7 +128,7 @@ class SuiteReport:
             return f"{state}: {counts}.{below} {run.stop_reason or self.commonest_error}".strip()
         worst = min(self.deciding, key=lambda score: score.accuracy or 0)
         where = " on the held-out cases" * bool(self.plan.validation)
-        scored = f"{percent(worst.accuracy or 0)} right{where} ({worst.tally.counts})"
+        scored = f"{percent(worst.accuracy or 0)} right{where} ({worst.tally.counts} answers)"
         others = " The other models did at least as well." * (len(self.deciding) > 1)
         return f"{worst.label} is {scored}, {'below' if self.below_mark else 'which meets'} {mark}.{others}"
 

@@ -57,12 +57,13 @@ def _matrix(choices: Sequence[str], cells: Sequence[Mixup]) -> Any:
             y=[escape(expected) for expected in choices],
             z=[[times.get((e, got)) if (e == got) == right else None for got in given] for e in choices],
             zmin=0,
-            colorscale=[[0, f"rgba({colour},.2)"], [1, f"rgba({colour},.7)"]],
+            colorscale=[[0, f"rgba({colour},.15)"], [1, f"rgba({colour},.5)"]],
             showscale=False,
             hoverongaps=False,
             xgap=2 * small,
             ygap=2 * small,
             texttemplate="%{z}" if small else None,
+            textfont={"size": 14},
             hovertemplate="Expected %{y}<br>Got %{x}<br>%{z} times<extra></extra>",
         )
 

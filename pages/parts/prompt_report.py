@@ -61,10 +61,14 @@ def _chosen(report: SuiteReport) -> Score:
 
 def _failures(actor: Actor, report: SuiteReport, score: Score) -> None:
     keys = report.failures(score)
-    if not keys:
-        st.markdown(md(f"{score.label} has no failure to show."))
-    else:
+    if keys:
         _failure_list(actor, report, score, keys)
+    else:
+        st.markdown(md(f"{score.label} has no failure to show."))
+    if score.interval:
+        st.caption(
+            md(f"On other cases like these, {score.label} is likely to be right {score.likely} of the time.")
+        )
     if leaks := report.shown(report.plan.leaks):
         with st.expander(f"{counted(len(leaks), 'case')} also in a prompt, and not scored"):
             _inputs(report, leaks)
