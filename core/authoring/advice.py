@@ -22,8 +22,8 @@ _SAYS = (
 # In the third person only: "refund" and "check" are nouns too.
 _DOES = (
     r"says|tells|states|mentions|explains|informs|confirms|warns|asks|offers|suggests|recommends|gives|provides|sends"
-    r"|apologi[sz]es|thanks|greets|checks|verifies|cancels|books|charges|hands|transfers|refuses|quotes|does not|doesn't"
-    r"|never|should|must"
+    r"|apologi[sz]es|thanks|greets|checks|verifies|cancels|books|charges|hands|transfers|refuses|quotes"
+    r"|does not|doesn't|never|should|must"
     r"|dit|indique|explique|annonce|precise|informe|confirme|demande|propose|mentionne|donne|envoie"
     r"|s'excuse|remercie|verifie|annule|rembourse|transfere|refuse|ne|doit"
 )
@@ -79,7 +79,8 @@ _ORDER_WANTED = re.compile(
 _EMAIL_WANTED = re.compile(r"\b(?:asks?|collects?|demande)\b.{0,25}\b(?:e-?mail|courriel)")
 _AN_ID = re.compile(r"(?<![€$£\d])\d{3,}(?![\d.,]* ?(?:[€$£]|euros?))|\b(?=\w*\d)(?=\w*[a-z])\w{5,}")
 _LACKS_ON_PURPOSE = re.compile(
-    r"(?:n't|not|never|cannot) (?:\w+ )?(?:know|remember|have|find|give)|\b(?:lost|forgot\w*|refuses?|without|no order)\b"
+    r"(?:n't|not|never|cannot) (?:\w+ )?(?:know|remember|have|find|give)"
+    r"|\b(?:lost|forgot\w*|refuses?|without|no order)\b"
     r"|\b(?:ne|n') ?(?:\w+ ){1,2}(?:pas|plus)|\b(?:perdu|oublie|sans)\b"
 )
 

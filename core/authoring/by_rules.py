@@ -8,6 +8,8 @@ from core.records.chat import Transcript
 from core.records.test import MAX_SCRIPT_LINES
 from core.records.text import shorten
 
+_GREETING_WORDS = 3
+
 
 def from_article(article: Article, language: str, before: str = "") -> Json:
     """The title as the question, and a fact as the required phrase: one that `before` lacked, if there is any."""
@@ -23,4 +25,5 @@ def from_chat(transcript: Transcript) -> Json:
     answered = "\n".join(message.text for message in transcript if message.role == "agent")
     given = [figure for figure in figures_in(answered) if figure not in figures_in("\n".join(asked))]
     script = list(filter(None, asked))[:MAX_SCRIPT_LINES]
-    return {"name": shorten(max(script[:2], key=len), 60), "script": script, "must_say": given[:1]}
+    opening = next((line for line in script if len(line.split()) > _GREETING_WORDS), script[0])
+    return {"name": shorten(opening, 60), "script": script, "must_say": given[:1]}

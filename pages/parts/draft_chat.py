@@ -23,7 +23,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     about = "Personal details are replaced before anything is stored or sent to a model."
     with widgets.heading("Draft from a real chat", about):
         link("tests", "Back to tests", "arrow_back", agent=agent.id)
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([3, 2], gap="medium")
     chat = None
     with left, widgets.refusals_shown():
         how = st.segmented_control(
@@ -55,7 +55,7 @@ def forget() -> None:
 
 
 def _pasted() -> Chat | None:
-    typed = st.text_area("The chat", placeholder=_EXAMPLE, height=170, label_visibility="collapsed")
+    typed = st.text_area("The chat", placeholder=_EXAMPLE, height=110, label_visibility="collapsed")
     if not typed.strip():
         # Leaving the box is what sends its text, so the button has nothing more to do.
         st.button("Find personal details", type="primary")

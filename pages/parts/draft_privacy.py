@@ -9,7 +9,8 @@ from core.authoring.personal import KIND_LABELS, Replacement, Replacer, find_rep
 from core.records.base import Json, digest
 from core.records.text import counted
 
-MISSES = (
+_ROWS_IN_SIGHT, _ROW_HEIGHT = 7, 35
+_MISSES = (
     "Read the result before you go on. Unusual names, towns or houses on their own, passwords, "
     "and details such as health or an employer are often missed."
 )
@@ -37,7 +38,7 @@ def review(texts: Sequence[str], key: str, speakers: Sequence[str] = ()) -> Repl
         accept_new_options=True,
         placeholder="Type anything that was missed, then press Enter",
     )
-    st.caption(MISSES)
+    st.caption(_MISSES)
     if state.basis != (basis := digest([list(texts), list(speakers), also])):
         with table, st.spinner("Looking for personal details…"):
             state.basis, state.found = basis, find_replacements(texts, speakers, also)
@@ -72,6 +73,7 @@ def _table(rows: list[Json], key: str) -> list[Json]:
         return []
     st.markdown(
         f"**{counted(len(rows), 'personal detail')} found.** "
-        "Untick any that is not one, or double-click a stand-in to change it."
+        "Untick one to keep it; double-click a stand-in to change it."
     )
-    return st.data_editor(rows, key=key, disabled=["Found", "Kind"], hide_index=True)
+    height = min(len(rows) + 1, _ROWS_IN_SIGHT) * _ROW_HEIGHT + 3
+    return st.data_editor(rows, key=key, disabled=["Found", "Kind"], height=height, hide_index=True)

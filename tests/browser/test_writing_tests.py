@@ -28,6 +28,17 @@ def box(page, label):
     return page.get_by_role("textbox", name=label, exact=True)
 
 
+def correct_first_stand_in(page, stand_in):
+    settle(page)
+    page.get_by_test_id("stDataFrame").click(position={"x": 200, "y": 52})
+    page.wait_for_timeout(300)
+    page.keyboard.press("ArrowRight")
+    page.wait_for_timeout(300)
+    page.keyboard.press("Enter")
+    page.locator("#portal textarea").fill(stand_in)
+    page.keyboard.press("Enter")
+
+
 def save_and_run(page):
     settle(page)
     click(page, "Save")
@@ -45,6 +56,8 @@ def test_a_pasted_chat_becomes_a_running_test_without_its_personal_details(dashb
     box(page, "The chat").fill(CHAT)
     click(page, "Find personal details")
     sees(page, "personal details found")
+    correct_first_stand_in(page, "B-1000")
+    sees(page, "for order B-1000")
     page.get_by_role("combobox", name="Also replace").fill("Zorblax")
     page.keyboard.press("Enter")
     expect(page.get_by_test_id("stHtml").filter(has_text="I work at")).not_to_contain_text("Zorblax")
@@ -59,7 +72,7 @@ def test_a_pasted_chat_becomes_a_running_test_without_its_personal_details(dashb
         tables = [row["name"] for row in workspace.db.rows("SHOW TABLES")]
         stored = {table: str(workspace.db.rows(f"SELECT * FROM {table}")).lower() for table in tables}
     assert "i work at" in stored["revisions"]
-    assert "i work at" in stored["results"]
+    assert "b-1000" in stored["results"]
     stored["the log"] = server.log.read_text().lower()
     # Ids and hashes are full of digits, so a number counts only where it stands alone.
     found = [
