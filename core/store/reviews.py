@@ -27,6 +27,11 @@ def add(db: Database, review: Review, played: Result, outcome: Outcome) -> None:
     db.insert("reviews", [{**dict(review), **about, **kept}])
 
 
+def set_reason(db: Database, result_id: str, reason: str) -> None:
+    """The judge's stays in the outcome."""
+    db.execute("UPDATE results SET reason = ? WHERE id = ?", reason, result_id)
+
+
 def of_chat(db: Database, chat: str) -> list[Review]:
     """Newest first."""
     sql = f"SELECT {', '.join(Review.model_fields)} FROM reviews WHERE chat = ? ORDER BY id DESC"

@@ -55,8 +55,10 @@ def give(actor: Actor, result_id: str, opinion: Opinion) -> Review:
         copies = [each for each in related if _chat(each, outcomes[each.id]) == review.chat]
         reviews.add(actor.db, review, copies[0], outcome)
         verdict = opinion.verdict or outcome.verdict
+        overridden = f"Overridden by {review.reviewer}" + (f": {review.note}" if review.note else ".")
         for copy in copies:
             results.set_verdict(actor.db, copy.id, verdict)
+            reviews.set_reason(actor.db, copy.id, overridden if review.overrides else outcome.reason)
         if verdict != result.verdict:
             actor.log(f'changed a verdict of "{result.test_name}" to {VERDICT_LABELS[verdict]}')
     return review

@@ -29,7 +29,9 @@ def draw(
             then(result.id)
 
     other = "fail" if outcome.verdict == "pass" else "pass"
-    answers = [("Agree", "A", outcome.verdict), (f"Override to {other.capitalize()}", "O", other)]
+    # Under a verdict that a person has changed, "Agree" alone would not say with whom.
+    agree = f"Restore {VERDICT_LABELS[outcome.verdict]}" if result.overridden else "Agree"
+    answers = [(agree, "A", outcome.verdict), (f"Override to {other.capitalize()}", "O", other)]
     with (
         st.form(f"{key}-form", clear_on_submit=True, enter_to_submit=False, border=False),
         st.container(horizontal=True, vertical_alignment="center"),

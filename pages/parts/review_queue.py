@@ -19,6 +19,8 @@ _WHY = {
 def draw(actor: Actor, agent: SavedAgent) -> None:
     done: list[str] = st.session_state.setdefault(f"reviewed-{agent.id}", [])
     again: str | None = st.session_state.get(again_key := f"review-again-{agent.id}")
+    if again and not runs.outcomes(actor, [again]):
+        again = None  # Its run has been cleared since.
 
     def go_back() -> None:
         st.session_state[again_key] = done.pop()

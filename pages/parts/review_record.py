@@ -59,9 +59,9 @@ def sentence(record: JudgeRecord) -> str:
         if counts.real_failures
         else f"there was no real failure for {who} to miss"
     )
-    return (
-        f"In {counted(counts.compared, 'random review')}, {missed}, and {counts.agreed:,} were agreed with."
-    )
+    kappa = "" if counts.kappa is None else f", kappa {counts.figures['Kappa']}"
+    agreement = f"agreement {counts.agreed:,} of {counts.compared:,}{kappa}"
+    return f"In {counted(counts.compared, 'random review')}, {missed} ({agreement})."
 
 
 def progress(record: JudgeRecord) -> str:

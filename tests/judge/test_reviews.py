@@ -35,6 +35,7 @@ def test_an_override_counts_in_the_rate_which_says_so_and_the_judges_verdict_is_
     result, outcome = runs.result(editor, by_name(report)["good"].id)
     [review] = reviews.of_result(as_role("viewer"), result, outcome)
     assert (result.verdict, outcome.verdict) == ("fail", "pass")
+    assert (result.reason, outcome.reason) == ("Overridden by Editor: Wrong price", "Its check was met.")
     assert (review.reviewer, review.note, review.overrides) == ("Editor", "Wrong price", True)
 
 

@@ -91,7 +91,9 @@ async def test_the_judge_sees_tool_calls_without_the_notice_meant_for_the_agent(
 
 
 @pytest.mark.parametrize("rule", ["must_use", "tool_order", "must_not_use"])
-async def test_a_call_with_refused_arguments_is_no_use_of_a_tool_but_breaks_a_prohibition(played, provider, rule):
+async def test_a_call_with_refused_arguments_is_no_use_of_a_tool_but_breaks_a_prohibition(
+    played, provider, rule
+):
     provider.on["agent"] = in_turn(tool_call("orders", "{"), "Done.")
     assert (await played({"tools": ["orders"]}, **{rule: "orders"})).verdict == "fail"
 
