@@ -1,4 +1,5 @@
 from core.workspace import background, limits, model_service
+from pages.settings import SECTIONS
 from tests.fakes.provider import KEY, MODEL
 from tests.support import until
 
@@ -44,3 +45,11 @@ def test_keeping_fewer_runs_is_asked_about_first(screen, owner):
     page = save(limits_screen(screen, owner).fill("Runs kept for each agent", 10))
     assert "Delete older runs" in page.buttons
     assert limits.get(owner).runs_kept is None
+
+
+def test_every_section_draws_its_own_controls(screen, owner):
+    page, drawn = screen(owner, "settings"), set()
+    for section in SECTIONS:
+        page.app.session_state["settings-tab"] = section
+        drawn.add(page.run().text)
+    assert len(drawn) == len(SECTIONS)
