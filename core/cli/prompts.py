@@ -12,13 +12,12 @@ from core.files.suites import read_suite_folder
 from core.records.base import Json
 from core.records.suite import SuiteFolder
 from core.records.text import counted, listed, shorten
+from core.runs.estimate import dollars
 
 _LISTED_AT_MOST = 20
 
 
 def run_suite(options: Namespace) -> int:
-    from core.runs.estimate import dollars
-
     path = folder_named(options.suite, "suite")
     folder = read_suite_folder(path) if path else None
     request = {**run_options(options), "holdout": options.holdout}
@@ -70,8 +69,6 @@ def _finish(client: Client, started: Json, options: Namespace) -> Json:
 
 
 def _in_words(run: Json) -> Iterator[str]:
-    from core.runs.estimate import dollars
-
     for variant in run["variants"]:
         if variant["version"] == run["variants"][-1]["version"] and not run["stop_reason"]:
             yield from _failures(variant)

@@ -95,7 +95,15 @@ def grid_changes(
     put = cases_in_rows("The grid", edited, settings).cases
     if twice := [kept[case.key] for case in put if case.key in kept]:
         raise Invalid(f"Another row has the same input as row {twice[0]}. Keep one.")
-    return list(put), list(gone.values())
+    return _still_working(put, gone.values(), settings), list(gone.values())
+
+
+def _still_working(put: Sequence[Case], gone: Iterable[Case], settings: SuiteSettings) -> list[Case]:
+    """A reworded case has been seen, so the held-out share must not take it. Added rows come after edited ones."""
+    old_keys, new_keys = {case.key for case in gone}, [case.key for case in put]
+    reworded = [key for key in new_keys if key not in old_keys][: len(old_keys - set(new_keys))]
+    seen = set(reworded if settings.holdout else ())
+    return [case.but(holdout=False) if case.key in seen else case for case in put]
 
 
 def case_in(row: Row, settings: SuiteSettings) -> Case:

@@ -1,10 +1,10 @@
 """Which cases are held out."""
 
-from core.records.base import digest
-from core.records.suite import Case
-from core.records.text import fold
+from functools import lru_cache
 
-_DIGITS = 8
+from core.records.base import digest
+from core.records.suite import MAX_CASES, Case
+from core.records.text import fold
 
 
 def is_held_out(case: Case, share: float) -> bool:
@@ -14,5 +14,11 @@ def is_held_out(case: Case, share: float) -> bool:
     """
     if case.holdout is not None or not share:
         return bool(case.holdout)
-    letters = "".join(filter(str.isalnum, fold(case.input))) or case.input
-    return bool(int(digest(letters)[:_DIGITS], 16) < share * 16**_DIGITS)
+    return _lot(case.input) < share
+
+
+@lru_cache(maxsize=2 * MAX_CASES)
+def _lot(text: str) -> float:
+    """From 0 up to 1."""
+    letters = "".join(filter(str.isalnum, fold(text))) or text
+    return int(digest(letters)[:8], 16) / 2**32

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -92,7 +93,7 @@ class Case(Record):
     @property
     def key(self) -> str:
         """A case is known by its input."""
-        return digest(self.input.split())[:16]
+        return _key(self.input)
 
     @field_validator("expected")
     @classmethod
@@ -204,6 +205,11 @@ class SavedSuite(Record):
     @property
     def name(self) -> str:
         return self.settings.name
+
+
+@lru_cache(maxsize=2 * MAX_CASES)
+def _key(text: str) -> str:
+    return digest(text.split())[:16]
 
 
 def _first_repeat(keyed: list[tuple[str, str]]) -> str:

@@ -24,18 +24,24 @@ def models_for(connection: Connection, named: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(filter(None, (connection.model_for("prompt", name) for name in named or [""]))))
 
 
+def judge_for(connection: Connection, settings: SuiteSettings) -> str:
+    """Empty when no field has a rubric."""
+    return connection.model_for("judge") if any(field.rubric for field in settings.output.values()) else ""
+
+
 def plan_for(suite: Suite, request: SuiteRequest, connection: Connection) -> SuitePlan:
-    settings, wanted = suite.settings, request.cases is not None and set(request.cases)
+    settings, wanted = suite.settings, set(request.cases or ())
     versions = _versions(settings, request)
     chosen = [
         case
         for case in suite.cases
-        if is_held_out(case, settings.holdout) == request.holdout and (wanted is False or case.key in wanted)
+        if is_held_out(case, settings.holdout) == request.holdout
+        and (request.cases is None or case.key in wanted)
     ]
     usable = [case for case in chosen if not settings.why_unusable(case)]
     # A case that one version gives away is left out for all, so that they are scored on the same cases.
     leaks = leaking_versions(settings, versions, usable)
-    judge = connection.model_for("judge") if any(field.rubric for field in settings.output.values()) else ""
+    judge = judge_for(connection, settings)
     shaping = [settings.model_dump(mode="json", include={"output", "temperature"}), judge]
     return SuitePlan(
         variants=tuple(

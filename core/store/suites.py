@@ -1,6 +1,7 @@
 """Prompt suites, their cases, and their revisions."""
 
 from functools import lru_cache
+from itertools import chain, count
 
 from core.records.base import Json, new_id, now
 from core.records.errors import NotFound
@@ -50,16 +51,18 @@ def save(db: Database, saved: SavedSuite | None, suite: Suite, author: str) -> S
     stale = {key for key, row in held.items() if wanted.get(key) != _case(row["content"])}
     sql = f"UPDATE cases SET removed_in = ? WHERE {live} AND key IN {AMONG}"
     db.execute(sql, new.revision, new.id, among(list(stale)))
-    end = max((row["place"] for row in held.values()), default=0)
+    # A case whose input was edited takes the place that it left.
+    freed = sorted(row["place"] for key, row in held.items() if key not in wanted)
+    places = chain(freed, count(max((row["place"] for row in held.values()), default=0) + 1))
     rows = [
         {
             "suite_id": new.id,
             "key": key,
-            "place": held[key]["place"] if key in held else place,
+            "place": held[key]["place"] if key in held else next(places),
             "content": case.model_dump_json(exclude_defaults=True),
             "added_in": new.revision,
         }
-        for place, (key, case) in enumerate(wanted.items(), end + 1)
+        for key, case in wanted.items()
         if key in stale or key not in held
     ]
     db.insert("cases", rows)

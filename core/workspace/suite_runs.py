@@ -12,7 +12,7 @@ from core.records.run import Run, RunOptions
 from core.records.suite import Case, SavedSuite
 from core.records.suite_run import MAX_CALLS, CaseOutcome, Mixup, SuitePlan, SuiteRequest
 from core.records.text import counted, listed
-from core.runs.prompt_plan import SuiteEstimate, estimate_of, models_for, plan_for
+from core.runs.prompt_plan import SuiteEstimate, estimate_of, judge_for, models_for, plan_for
 from core.runs.prompt_report import Score, SuiteReport, report_of
 from core.store import case_results, runs, settings, suites
 from core.workspace import jobs, models
@@ -56,7 +56,7 @@ def rerun_errors(actor: Actor, run_id: str) -> Run:
     if (
         saved.revision != run.version
         or not same_endpoint
-        or plan.judge not in ("", connection.model_for("judge"))
+        or plan.judge != judge_for(connection, saved.settings)
     ):
         raise Conflict("The suite or its models have changed since this run. Start a new run instead.")
     return jobs.launch(

@@ -96,7 +96,7 @@ def _validate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> None:
     held_out, done = suites.cases(actor, suite.id).held_out, suite_runs.validations(actor, suite.id)
     st.markdown(
         f"This runs the {counted(held_out, 'held-out case')}, and shows only the score. Save it for a version that "
-        f"you mean to keep. This suite has been validated {counted(done, 'time')}."
+        f"you mean to keep. Validations of this suite so far: {done:,}."
     )
     possible, said = _estimate(actor, suite, request)
     st.caption(md(said))
@@ -115,7 +115,7 @@ def _finished_run(actor: Actor, suite: SavedSuite, recent: list[Run]) -> None:
     run, by_id = report.run, {run.id: run for run in (*recent, report.run)}
     with st.container(key="headline"):
         widgets.toned(report.tone, report.headline)
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         outdated = "The suite has changed since this run." * (run.version != suite.revision)
         st.markdown(
             md(" ".join(filter(None, [*report.findings, report.left_out, outdated]))), width="stretch"

@@ -3,6 +3,7 @@ from collections import Counter
 
 import pytest
 
+from core.files.cases import grid_changes
 from core.records.errors import Conflict, Forbidden, Invalid
 from core.records.suite import OutputField
 from core.records.suite_run import SuiteRequest
@@ -172,3 +173,11 @@ def test_viewers_only_read(owner, as_role, connected):
     ]:
         with pytest.raises(Forbidden):
             operation(viewer, suite_id, *arguments)
+
+
+def test_a_case_that_is_reworded_in_the_grid_keeps_its_place_and_stays_in_view(owner):
+    triage = Triage.create(owner, numbered(2, holdout=False), holdout=1)
+    rows = [{"input": text, "category": "billing"} for text in ("Reworded", "Invoice 1", "Added")]
+    said = suites.save_cases(owner, triage.id, *grid_changes(triage.working, rows, triage.settings))
+    assert [each.input for each in triage.working] == ["Reworded", "Invoice 1"]
+    assert "of which 1 held out" in said
