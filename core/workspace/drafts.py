@@ -115,8 +115,7 @@ def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model
 def from_chat(
     actor: Actor, agent_id: str, chat: Transcript, replace: Replacer, *, use_model: bool
 ) -> Proposal:
-    """Only the messages' text is used, and only once it has its stand-ins."""
-    safe = [Message(role=message.role, text=replace(message.text)) for message in chat if message.text]
+    safe = as_sent(chat, replace)
     if not any(message.role == "customer" for message in safe):
         raise Invalid("This chat has no message from the customer.")
     if use_model:
@@ -128,6 +127,11 @@ def from_chat(
         values = by_rules.from_chat(safe)
         origin = f"{BY_RULES}: the customer's messages, with stand-ins. Under Must say, put what a right answer says."
     return Proposal({**values, "name": tests.free_name(actor, agent_id, values["name"])}, origin)
+
+
+def as_sent(chat: Transcript, replace: Replacer) -> list[Message]:
+    """All that is used of a real chat: the messages' text, with its stand-ins."""
+    return [Message(role=message.role, text=replace(message.text)) for message in chat if message.text]
 
 
 @needs("editor")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.files import CHAT_TYPES, read_chats, read_pasted_chat
 from core.files.speakers import role_of
-from core.records.chat import Message, Transcript
+from core.records.chat import Transcript
 from core.records.saved import SavedAgent
 from core.records.text import shorten
 from core.workspace import Actor, drafts
@@ -38,7 +38,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     with right:
         st.markdown("**The chat, with its stand-ins**")
         with st.container(height=400):
-            text.chat([Message(role=message.role, text=replace(message.text)) for message in transcript])
+            text.chat(drafts.as_sent(transcript, replace))
         use_model = draft_sources.wants_model(
             actor, "The test will send the customer's messages as they are here."
         )
