@@ -9,7 +9,7 @@ from core.records.base import now
 from core.records.saved import SavedAgent
 from core.records.trend import Scope
 from core.runs.trends import Trend
-from core.workspace import Actor, jobs, trends
+from core.workspace import Actor, jobs, schedules, trends
 from pages.parts import trend_runs, trend_schedule, trend_views, widgets
 from pages.parts.screens import link
 from pages.parts.text import local, md
@@ -19,11 +19,12 @@ _VIEWS = ["Pass rate", "Test by test", "Flaky and failing", "Speed and cost", "C
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    about = [agent.name, "Are we getting better?", trend_schedule.state(actor, agent)]
-    buttons = widgets.heading("History", " · ".join(filter(None, about)))
+    scheduled = schedules.get(actor, agent.id)
+    by_itself = f" · Runs by itself {scheduled.schedule.words}" if scheduled else ""
+    buttons = widgets.heading("History", f"{agent.name} · Are we getting better?{by_itself}")
     if actor.person.can("editor") and buttons.button("Schedule", icon=":material/schedule:"):
         trend_schedule.edit(actor, agent)
-    trend_schedule.problem(actor, agent)
+    trend_schedule.problem(scheduled)
     if not (count := jobs.count(actor, agent.id)):
         with widgets.empty("No runs yet", "Each run of all tests adds a point to the trend here."):
             link("results", "Go to Results", "fact_check", agent=agent.id)

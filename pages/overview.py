@@ -7,7 +7,7 @@ from core.records.people import Person
 from core.records.run import RunRequest
 from core.records.text import counted, shorten
 from core.reports.trends import bars_html
-from core.workspace import Actor, agents, jobs, overview
+from core.workspace import Actor, jobs, overview
 from core.workspace.overview import LastRun, Standing
 from pages.parts import run_controls, trend_schedule, widgets
 from pages.parts.screens import go, link
@@ -18,19 +18,19 @@ _AGENTS_A_PAGE = 20
 
 
 def draw(actor: Actor) -> None:
-    stamps, every = overview.stamps(actor), agents.every(actor)
-    editor = (person := actor.person).can("editor")
+    stamps, person = overview.stamps(actor), actor.person
+    editor = person.can("editor")
     buttons = widgets.heading("Overview", "How each agent did in its latest run of all tests.")
-    if not every:
+    if not stamps:
         about = "An agent is the chatbot that you want to test: one built here, or one that you already have."
         buttons = widgets.empty("No agents yet", about if editor else f"{about} An editor can add one.")
     if editor and buttons.button("New agent", icon=":material/add:"):
         go("new_agent")
     running = False
-    for agent in widgets.one_page_of(every, "agents", _AGENTS_A_PAGE):
-        standing = overview.standing(actor, agent.id, stamps.get(agent.id, ""))
+    shown = widgets.one_page_of(list(stamps.items()), "agents", _AGENTS_A_PAGE)
+    for standing in overview.standings(actor, dict(shown)):
         running = running or standing.running is not None
-        with st.container(border=True, key=f"agent-{agent.id}"):
+        with st.container(border=True, key=f"agent-{standing.agent.id}"):
             _card(actor, standing, person)
     if not overview.has_model(actor):
         _no_model(person)
@@ -55,7 +55,7 @@ def _card(actor: Actor, standing: Standing, person: Person) -> None:
     if stopped := standing.cut_short:
         label = f"A run was {stopped.status} {ago(stopped.started_at)}"
         link("results", label, "warning", agent=agent.id, run=stopped.id)
-    trend_schedule.problem(actor, agent)
+    trend_schedule.problem(standing.scheduled)
 
 
 def _title(standing: Standing) -> None:

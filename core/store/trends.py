@@ -148,11 +148,12 @@ def spending(db: Database, run_ids: Sequence[str]) -> dict[str, list[Spending]]:
 
 
 def stamps(db: Database) -> dict[str, str]:
-    """For each agent, a value that changes with its version, its tests, its runs and any override."""
+    """For each agent, a value that changes with its version, its tests, its runs, its schedule and any override."""
     sql = """SELECT id, string_agg(mark, ' ' ORDER BY mark) AS stamp FROM (
-                SELECT id, concat(version, '/', checked_version, '/', deleted) AS mark FROM agents
+                SELECT id, concat(version, '/', checked_version) AS mark FROM agents
                 UNION ALL SELECT agent_id, count(*)::TEXT FROM revisions GROUP BY 1
                 UNION ALL SELECT subject_id, bit_xor(hash(id, status, finished_at))::TEXT FROM runs GROUP BY 1
                 UNION ALL SELECT agent_id, bit_xor(hash(id, verdict))::TEXT FROM results WHERE overridden GROUP BY 1
-             ) GROUP BY id"""
+                UNION ALL SELECT replace(key, 'schedule/', ''), value::TEXT FROM settings WHERE key LIKE 'schedule/%'
+             ) WHERE id IN (SELECT id FROM agents WHERE NOT deleted) GROUP BY id ORDER BY id"""
     return {row["id"]: row["stamp"] for row in db.rows(sql)}

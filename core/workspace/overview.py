@@ -1,5 +1,6 @@
 """Where each agent stands."""
 
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,13 +9,14 @@ from core.records.change import Edit
 from core.records.models import Connection
 from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
+from core.records.schedule import Scheduled
 from core.runs.estimate import Estimate
 from core.runs.pairs import pair_up
 from core.runs.report import Tone
 from core.runs.trends import on_the_trend
 from core.store import runs as stored_runs
 from core.store import trends
-from core.workspace import agents, models, runs, tests
+from core.workspace import agents, models, runs, schedules, tests
 from core.workspace.access import Actor, needs
 from core.workspace.opened import Workspace
 
@@ -54,11 +56,12 @@ class Standing:
     notes: list[str]
     """What people said has changed inside an outside bot since the last check, newest first."""
     estimate: Estimate
+    scheduled: Scheduled | None
 
 
 @needs("viewer")
 def stamps(actor: Actor) -> dict[str, str]:
-    """By agent id. While an agent's stamp stays the same, so does its standing."""
+    """By agent id, oldest agent first. While an agent's stamp stays the same, so does its standing."""
     return trends.stamps(actor.db)
 
 
@@ -68,17 +71,18 @@ def has_model(actor: Actor) -> bool:
 
 
 @needs("viewer")
-def standing(actor: Actor, agent_id: str, stamp: str) -> Standing:
-    return _standing(actor.workspace, agent_id, stamp, models.connection(actor.workspace))
+def standings(actor: Actor, stamps: Mapping[str, str]) -> Iterator[Standing]:
+    """For the agents in `stamps`, one at a time, so that a screen can show each as it comes."""
+    connection = models.connection(actor.workspace)
+    return (_standing(actor.workspace, agent_id, stamp, connection) for agent_id, stamp in stamps.items())
 
 
 def read_ahead(workspace: Workspace) -> None:
     """In the background, so that the first person to open the overview after a start does not wait."""
-    actor, reader = Actor.local(workspace), ThreadPoolExecutor(1, "overview")
+    reader, connection = ThreadPoolExecutor(1, "overview"), models.connection(workspace)
     workspace.closing.callback(reader.shutdown, cancel_futures=True)
-    known = stamps(actor)
-    for agent in agents.every(actor):
-        reader.submit(standing, actor, agent.id, known[agent.id])
+    for agent_id, stamp in trends.stamps(workspace.db).items():
+        reader.submit(_standing, workspace, agent_id, stamp, connection)
 
 
 @lru_cache(maxsize=256)
@@ -99,6 +103,7 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
         unchecked=agents.unchecked_edits(actor, agent),
         notes=_notes(actor, agent),
         estimate=runs.estimate_for(actor, agent_id, RunRequest()),
+        scheduled=schedules.get(actor, agent_id),
     )
 
 
@@ -112,7 +117,7 @@ def _last_run(
         run=report.run,
         tone=report.tone,
         headline=report.headline,
-        movement=pair_up(actor.db, *recent[-2:]).movement if len(recent) > 1 else "",
+        movement=pair_up(actor.db, recent[-2], recent[-1]).movement if len(recent) > 1 else "",
         tests_changed=len({test_id for test_id, _ in differing}),
         model_tested=max((result.agent_model for result in played), default=""),
         model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",

@@ -220,7 +220,7 @@ def _x(point: Point) -> datetime:
 
 def _span(trend: Trend) -> list[datetime]:
     first, last = _x(trend.points[0]), _x(trend.points[-1])
-    margin = max((last - first) / 40, timedelta(minutes=5))
+    margin = max((last - first) / 40, timedelta(minutes=3))
     return [first - margin, last + margin]
 
 

@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 from core.records.saved import SavedAgent
-from core.records.schedule import Schedule
+from core.records.schedule import Schedule, Scheduled
 from core.workspace import Actor, runs, schedules
 from pages.parts import run_controls, widgets
 from pages.parts.text import md, when
@@ -16,14 +16,8 @@ from pages.parts.text import md, when
 _OFTEN = ["Every day", *(f"Every {day}" for day in calendar.day_name)]
 
 
-def state(actor: Actor, agent: SavedAgent) -> str:
-    if scheduled := schedules.get(actor, agent.id):
-        return f"Runs by itself {scheduled.schedule.words}"
-    return ""
-
-
-def problem(actor: Actor, agent: SavedAgent) -> None:
-    if (scheduled := schedules.get(actor, agent.id)) and scheduled.problem:
+def problem(scheduled: Scheduled | None) -> None:
+    if scheduled and scheduled.problem:
         said = f"The scheduled run did not start on {when(scheduled.followed_until)}. {scheduled.problem}"
         widgets.toned("unsure", said)
 

@@ -74,6 +74,7 @@ def test_a_run_shows_while_it_goes_on_and_when_it_was_cancelled(screen, owner, s
 
 def test_a_scheduled_run_that_could_not_start_says_why(screen, owner, shop, workspace):
     agent = shop(kind="faq")
+    screen(owner, "overview")
     schedules.start_due(
         workspace, schedules.switch_on(owner, agent.id, Schedule(at=time(6), zone="UTC")).next_run
     )

@@ -97,6 +97,16 @@ def test_a_run_that_cannot_start_says_why_and_holds_up_no_other(shop, owner):
     assert schedules.get(owner, fine.id).problem == ""
 
 
+def test_a_later_run_clears_the_reason(shop, owner, monkeypatch):
+    agent = shop(kind="faq")
+    monkeypatch.setattr(schedules, "now", lambda: datetime.now(UTC) - timedelta(days=2))
+    look(agent, schedules.switch_on(owner, agent.id, DAILY).next_run)
+    assert "no tests" in schedules.get(owner, agent.id).problem
+    agent.add_tests(asks("Hello", must_say="help"))
+    agent.run()
+    assert schedules.get(owner, agent.id).problem == ""
+
+
 def test_an_outside_bots_drift_is_confirmed(shop, owner):
     with Recorder({"answer": "30 days"}) as server:
         agent = outside_bot(shop, server)
