@@ -55,10 +55,6 @@ class Agreement(Record):
         return self.both_failed / self.real_failures if self.real_failures else None
 
     @property
-    def missed_share(self) -> float | None:
-        return self.missed / self.real_failures if self.real_failures else None
-
-    @property
     def kappa(self) -> float | None:
         """Cohen's: 1 is full agreement, 0 is chance. None when both always gave one and the same verdict."""
         total, judged_failures = self.compared, self.both_failed + self.false_alarms

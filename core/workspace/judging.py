@@ -13,7 +13,7 @@ from core.records.run import ModelChoice, Result, Run, RunOptions
 from core.records.saved import SavedTest
 from core.runs.rejudge import RejudgePlan, plays_the_same
 from core.store import agents, results, runs, tests
-from core.workspace import jobs, models
+from core.workspace import jobs, model_service, models
 from core.workspace.access import Actor, needs
 
 
@@ -32,10 +32,10 @@ class Rejudging:
 
 @needs("viewer")
 def known_judges(actor: Actor) -> list[str]:
-    """The models in use in any role, today's judge first. Empty when no model is connected."""
+    """Today's judge, then the other models in use or on offer. Empty when no model is connected."""
     connection = models.connection(actor.workspace)
     names = (connection.model_for("judge"), *map(connection.model_for, get_args(ModelRole)))
-    return list(dict.fromkeys(filter(None, names)))
+    return list(dict.fromkeys(filter(None, (*names, *model_service.offered_models(actor)))))
 
 
 def can_be_judged_again(run: Run) -> bool:
@@ -97,6 +97,7 @@ def _main_results(actor: Actor, run_id: str) -> list[Result]:
     return [result for result in results.of_run(actor.db, run_id) if result.purpose == "main"]
 
 
+@needs("editor")
 def judge_named(actor: Actor, model: str) -> str:
     """The model that would really judge: the built-in one plays every role, whatever is named."""
     connection = models.connection(actor.workspace)

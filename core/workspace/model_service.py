@@ -61,11 +61,18 @@ class ConnectionCheck(Structured):
     ok: bool
 
 
+@needs("viewer")
+def offered_models(actor: Actor) -> tuple[str, ...]:
+    """As the endpoint in use last listed them."""
+    endpoint = models.connection(actor.workspace).endpoint
+    by_server = settings.get(actor.db, _OFFERED_KEY) or {}
+    return tuple(by_server.get(_server(endpoint.url if endpoint else ""), ()))
+
+
 @needs("admin")
 def in_use(actor: Actor) -> InUse:
     now, chosen = models.connection(actor.workspace), models.chosen(actor.workspace)
     saved, url = chosen and chosen.endpoint, now.endpoint.url if now.endpoint else ""
-    offered = settings.get(actor.db, _OFFERED_KEY) or {}
     return InUse(
         source="nothing"
         if not now.endpoint
@@ -76,7 +83,7 @@ def in_use(actor: Actor) -> InUse:
         else "environment",
         server=_server(url),
         names=now.names,
-        offered=offered.get(_server(url), ()),
+        offered=offered_models(actor),
         saved_url=saved.url if saved else "",
         has_saved_key=bool(saved and saved.key),
         can_forget=chosen is not None,
