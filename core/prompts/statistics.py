@@ -32,7 +32,7 @@ class Difference:
     change: float
     """In accuracy, from -1 to 1."""
     fixed: list[str]
-    """Right in most repeats now, and not before."""
+    """Right in most repeats now, and wrong in most before."""
     broke: list[str]
     p_value: float
     more_than_noise: bool
@@ -52,8 +52,8 @@ def difference(old: Mapping[str, Tally], new: Mapping[str, Tally], comparisons: 
     return Difference(
         cases=len(rates),
         change=sum(steps) / _PARTS / max(len(rates), 1),
-        fixed=[key for key, (before, after) in rates.items() if before <= 0.5 < after],
-        broke=[key for key, (before, after) in rates.items() if after <= 0.5 < before],
+        fixed=[key for key, (before, after) in rates.items() if before < 0.5 < after],
+        broke=[key for key, (before, after) in rates.items() if after < 0.5 < before],
         p_value=p_value,
         more_than_noise=p_value < CHANCE / comparisons,
     )

@@ -57,7 +57,7 @@ def _matrix(choices: Sequence[str], cells: Sequence[Mixup]) -> Any:
             y=[escape(expected) for expected in choices],
             z=[[times.get((e, got)) if (e == got) == right else None for got in given] for e in choices],
             zmin=0,
-            colorscale=[[0, f"rgba({colour},.15)"], [1, f"rgba({colour},.5)"]],
+            colorscale=[[0, f"rgba({colour},.25)"], [1, f"rgba({colour},.55)"]],
             showscale=False,
             hoverongaps=False,
             xgap=2 * small,
@@ -68,10 +68,11 @@ def _matrix(choices: Sequence[str], cells: Sequence[Mixup]) -> Any:
         )
 
     axis = {"type": "category", "fixedrange": True, "showgrid": False, "automargin": True, "dtick": 1}
+    axis |= {"tickfont": {"size": 12 if small else 9}}
     return go.Figure(
         [layer(_RIGHT, right=True), layer(_WRONG, right=False)],
         {
-            "height": 110 + 45 * len(choices) if small else 300 + 14 * len(choices),
+            "height": 110 + 45 * len(choices) if small else 300 + 11 * len(choices),
             "margin": {"t": 10, "b": 10, "l": 10, "r": 10},
             "xaxis": axis | {"title": "What came back", "side": "top"},
             "yaxis": axis | {"title": "Expected", "autorange": "reversed"},

@@ -113,15 +113,16 @@ def _where_they_differ(report: SuiteReport, case: Case, repeats: list[CaseOutcom
     [(reason, _)] = Counter(outcome.reason for outcome in bad).most_common(1)
     outcome, expected = next(o for o in bad if o.reason == reason), report.settings.expected_of(case)
     unmet = [check.label for check in outcome.checks if check.met is False]
+
+    def briefly(values: dict[str, str], names: list[str]) -> str:
+        short = {name: shorten(values[name], 120) for name in names}
+        return fields_in_words(short) if len(report.settings.output) > 1 else "".join(short.values())
+
     if wrong := [name for name in unmet if name in expected]:
-        return _briefly(expected, wrong), _briefly(outcome.answer, wrong)
+        return briefly(expected, wrong), briefly(outcome.answer, wrong)
     if unmet:
-        return "\n".join(unmet), _briefly(outcome.answer, report.settings.text_fields)
-    return _briefly(expected, list(expected)), shorten(outcome.stray or outcome.reason, 120)
-
-
-def _briefly(values: dict[str, str], names: list[str]) -> str:
-    return fields_in_words({name: shorten(values[name], 120) for name in names})
+        return "\n".join(unmet), briefly(outcome.answer, report.settings.text_fields)
+    return briefly(expected, list(expected)), shorten(outcome.stray or outcome.reason, 120)
 
 
 def _badge(tally: Tally) -> str:

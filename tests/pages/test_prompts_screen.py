@@ -20,7 +20,7 @@ def test_failures_come_first_and_a_change_of_model_is_pointed_out(screen, owner,
     Triage.create(owner, [case("Invoice"), case("It crashes", "technical")]).run()
     monkeypatch.setenv("OPENAI_MODEL", "newer")
     shown = screen(owner, "prompts")
-    assert "It crashes\ncategory: technical\ncategory: billing" in shown.text
+    assert "It crashes\ntechnical\nbilling" in shown.text
     assert "now uses newer, but was last tested on fake-model" in shown.text
 
 
