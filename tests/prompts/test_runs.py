@@ -8,6 +8,7 @@ from core.records.errors import Conflict, Forbidden, Invalid
 from core.records.suite import OutputField
 from core.records.suite_run import SuiteRequest
 from core.workspace import jobs, suite_runs, suites
+from core.workspace.startup import start_serving
 from tests.fakes.provider import failure, in_turn
 from tests.prompts.suites import Triage, case, numbered
 from tests.support import until
@@ -181,3 +182,16 @@ def test_a_case_that_is_reworded_in_the_grid_keeps_its_place_and_stays_in_view(o
     said = suites.save_cases(owner, triage.id, *grid_changes(triage.working, rows, triage.settings))
     assert [each.input for each in triage.working] == ["Reworded", "Invoice 1"]
     assert "of which 1 held out" in said
+
+
+def test_the_dashboard_resumes_an_interrupted_run_and_loads_the_sample(owner, workspace, connected):
+    connected.on["Answer"] = lambda call: BILLING if call.last == "Invoice 0" else asyncio.sleep(60)
+    triage = Triage.create(owner, numbered(3))
+    run = triage.start(repeat=1)
+    until(lambda: jobs.get(owner, run.id).tally.passed)
+    workspace.runner.stop(run.id, "interrupted")
+    connected.on.clear()
+    start_serving(workspace)
+    assert triage.finish(run).run.tally.counts == "3 of 3"
+    assert [call.last for call in connected.calls].count("Invoice 0") == 1
+    assert suites.find(owner, "sample-triage")
