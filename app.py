@@ -76,9 +76,7 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
 
 def _config(host: str, port: int, public_url: str) -> dict[str, Any]:
     # A console script does not find this file by itself.
-    config = dict(
-        _flattened(tomllib.loads((HERE / ".streamlit" / "config.toml").read_text(encoding="utf-8")))
-    )
+    config = dict(_flattened(tomllib.loads((HERE / ".streamlit" / "config.toml").read_text(encoding="utf-8"))))
     config |= {"server.address": host, "server.port": port}
     public_host = urlsplit(public_url).hostname
     # Left unset, Streamlit would ask an outside service for this machine's address.
@@ -90,6 +88,4 @@ def _config(host: str, port: int, public_url: str) -> dict[str, Any]:
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        yield from (
-            _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-        )
+        yield from (_flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)])

@@ -42,8 +42,7 @@ def _notices(actor: Actor, agent: SavedAgent) -> None:
         widgets.toned("unsure", "This bot cannot be tested until an admin states that it is a test instance.")
     if missing := secrets.missing(actor, agent.settings):
         widgets.toned(
-            "unsure",
-            f"It needs a secret that is not set: {listed(missing)}. An admin can add it in Settings.",
+            "unsure", f"It needs a secret that is not set: {listed(missing)}. An admin can add it in Settings."
         )
     if actor.person.can("editor") and agents.unchecked_edits(actor, agent):
         link("results", "Some changes are not checked yet. Check them", "fact_check", agent=agent.id)
@@ -80,9 +79,7 @@ def _manage(actor: Actor, agent: SavedAgent) -> None:
         hint = "Only an admin can set it. Each reply in a test or the playground is one message."
         capped = fields.locked_if(not actor.person.can("admin"))
         capped.number("monthly_message_cap", "Monthly message cap", "No cap", hint, min_value=0, step=100)
-        st.caption(
-            f"{counted(limits.messages_this_month(actor).get(agent.id, 0), 'message')} used this month."
-        )
+        st.caption(f"{counted(limits.messages_this_month(actor).get(agent.id, 0), 'message')} used this month.")
     draft.save_button(actor, fields, fields.typed, "Save name and cap")
     st.divider()
     agent_files.export_agent(actor, agent)

@@ -93,16 +93,12 @@ def _filters(actor: Actor, agent: SavedAgent, zone: tzinfo) -> Scope:
         if days := _PERIODS[period]:
             since = start_of(today - timedelta(days=days - 1))
         elif period == "Choose dates":
-            dates = st.date_input(
-                "Dates", (today - timedelta(days=30), today), label_visibility="collapsed", width=230
-            )
+            dates = st.date_input("Dates", (today - timedelta(days=30), today), label_visibility="collapsed", width=230)
             # While a range is being picked, it has one date or none.
             since = start_of(dates[0]) if dates else None
             until = start_of(dates[-1] + timedelta(days=1)) if len(dates) > 1 else None
         tags = (
-            st.multiselect(
-                "Tags", known_tags, placeholder="All tags", label_visibility="collapsed", width=280
-            )
+            st.multiselect("Tags", known_tags, placeholder="All tags", label_visibility="collapsed", width=280)
             if known_tags
             else []
         )

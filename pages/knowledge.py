@@ -34,9 +34,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         _nothing_yet(agent, can_edit=can_edit)
         return
     _unchecked(actor, agent)
-    articles, search = st.tabs(
-        ["Articles", "What would a question find?"], key="knowledge", on_change="rerun"
-    )
+    articles, search = st.tabs(["Articles", "What would a question find?"], key="knowledge", on_change="rerun")
     if search.open:
         with search:
             _search(actor, agent, coverage)
@@ -75,9 +73,7 @@ def _unchecked(actor: Actor, agent: SavedAgent) -> None:
 def _articles(actor: Actor, agent: SavedAgent, coverage: Coverage, *, can_edit: bool) -> None:
     st.subheader(coverage.sentence, anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input(
-            "Search", placeholder="Search articles", label_visibility="collapsed", width=260
-        )
+        words = st.text_input("Search", placeholder="Search articles", label_visibility="collapsed", width=260)
         untested_only = not coverage.unknown and st.toggle("Only those with no test")
         shown = widgets.one_page_of(coverage.matching(words, untested_only=untested_only), "articles")
     if not shown:
@@ -106,9 +102,7 @@ def _link(agent: SavedAgent, covered: CoveredArticle, after: str = "") -> None:
 
 
 def _badge(covered: CoveredArticle) -> str:
-    return (
-        f":gray-badge[{counted(len(covered.tests), 'test')}]" if covered.tests else ":orange-badge[No test]"
-    )
+    return f":gray-badge[{counted(len(covered.tests), 'test')}]" if covered.tests else ":orange-badge[No test]"
 
 
 def _search(actor: Actor, agent: SavedAgent, coverage: Coverage) -> None:
@@ -120,9 +114,7 @@ def _search(actor: Actor, agent: SavedAgent, coverage: Coverage) -> None:
     with widgets.refusals_shown(), st.spinner("Searching…"):
         passages = knowledge.found_by(actor, agent.id, question)
         if not passages:
-            st.info(
-                "Nothing found. Add an article, or put the customer's words into the one that should answer."
-            )
+            st.info("Nothing found. Add an article, or put the customer's words into the one that should answer.")
         elif agent.settings.kind == "faq":
             st.caption("The bot would answer with the first of these.")
         elif agent.settings.kind == "llm":

@@ -11,10 +11,7 @@ from pages.parts.agent_forms.fields import Draft, Fields
 from pages.parts.screens import go
 
 _EXISTING, _BUILT_HERE = "My existing bot", "One built here"
-_CAPTIONS = {
-    _EXISTING: "Tests talk to a test copy of it.",
-    _BUILT_HERE: "From your instructions and articles.",
-}
+_CAPTIONS = {_EXISTING: "Tests talk to a test copy of it.", _BUILT_HERE: "From your instructions and articles."}
 
 
 def draw(actor: Actor) -> None:
@@ -33,9 +30,7 @@ def draw(actor: Actor) -> None:
     elif choice == _EXISTING and actor.person.can("admin"):
         _existing(actor)
     elif choice:
-        widgets.empty(
-            "An admin connects it", "Only admins choose where messages are sent. You can then test it."
-        )
+        widgets.empty("An admin connects it", "Only admins choose where messages are sent. You can then test it.")
 
 
 def _built_here(actor: Actor) -> None:

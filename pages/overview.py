@@ -5,10 +5,10 @@ import streamlit as st
 from core.records.agent import KIND_LABELS
 from core.records.people import Person
 from core.records.run import RunRequest
-from core.records.text import counted, shorten
+from core.records.text import counted
 from core.reports.trends import bars_html
 from core.workspace import Actor, jobs, overview
-from core.workspace.overview import LastRun, Standing
+from core.workspace.overview import Standing
 from pages.parts import run_controls, trend_schedule, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import ago, md
@@ -91,15 +91,10 @@ def _next_step(actor: Actor, standing: Standing, person: Person) -> None:
         if person.can("editor"):
             link("tests", "Add a test", "add", agent=agent.id)
         return
-    state = run_controls.state_of_checking(agent, [], last.run if last else None)
-    changes = _changes(standing, last) if last else []
-    if not last:
-        _offer(actor, standing, person, state, urgent=True)
-    elif agent.settings.runs_elsewhere:
-        # It may have changed without anyone saying so, so a check is always on offer.
-        _offer(actor, standing, person, " ".join([*changes, state]), urgent=bool(changes))
-    elif changes:
-        _offer(actor, standing, person, " ".join(changes), urgent=True)
+    state = run_controls.state_of_checking(standing)
+    # An outside bot may have changed without anyone saying so, so a check is always on offer.
+    if not last or standing.has_changes or agent.settings.runs_elsewhere:
+        _offer(actor, standing, person, state, urgent=not last or standing.has_changes)
     else:
         st.caption(md(state))
 
@@ -113,7 +108,7 @@ def _offer(actor: Actor, standing: Standing, person: Person, why: str, *, urgent
             if not playable:
                 st.caption("Its tests need a model, and none is connected.")
             elif person.can("editor"):
-                st.caption(md(run_controls.estimate_sentence(standing.estimate, confirms=checking)))
+                st.caption(md(run_controls.estimate_sentence(actor, standing.estimate, confirms=checking)))
         if playable and person.can("editor"):
             pressed = st.button(
                 "Check changes" if checking else "Run all",
@@ -125,21 +120,6 @@ def _offer(actor: Actor, standing: Standing, person: Person, why: str, *, urgent
             link("settings", "Connect a model", "arrow_forward")
     if pressed:
         run_controls.start(actor, standing.agent, RunRequest(changed=checking))
-
-
-def _changes(standing: Standing, last: LastRun) -> list[str]:
-    """Each reason why the latest run may no longer hold."""
-    said = []
-    if standing.unchecked:
-        said.append(run_controls.state_of_checking(standing.agent, standing.unchecked, None))
-    if notes := standing.notes:
-        more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
-        said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')
-    if last.model_changed:
-        said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
-    if last.tests_changed:
-        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted since that run.")
-    return said
 
 
 def _no_model(person: Person) -> None:

@@ -64,9 +64,7 @@ def _account(actor: Actor, me: Person, person: Person) -> None:
     if role != person.role:
         del st.session_state[key]
         if role == "owner":
-            widgets.confirm(
-                f"Make {person.name} the owner?", "You become an admin.", "Hand over", change_role
-            )
+            widgets.confirm(f"Make {person.name} the owner?", "You become an admin.", "Hand over", change_role)
         else:
             with widgets.refusals_shown():
                 widgets.done(change_role())
@@ -79,9 +77,7 @@ def _account(actor: Actor, me: Person, person: Person) -> None:
 
 @st.dialog("Invite someone", on_dismiss="rerun")
 def _invite(actor: Actor) -> None:
-    role = st.radio(
-        "Their role", list(ROLE_HELP), format_func=str.capitalize, captions=list(ROLE_HELP.values())
-    )
+    role = st.radio("Their role", list(ROLE_HELP), format_func=str.capitalize, captions=list(ROLE_HELP.values()))
     if st.button("Make the link", type="primary"):
         with widgets.refusals_shown():
             _show_link(people.invite(actor, role), f"{people.INVITE_LASTS.days} days")

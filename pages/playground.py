@@ -45,19 +45,13 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 
 def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
     situation = chat.situation
-    hint = (
-        "Optional. The agent is given this customer's notes, and a handoff goes to the inbox under this id."
-    )
-    customer_id = st.text_input(
-        "Customer id", chat.customer_id, 200, f"customer-{chat.id}", help=hint
-    ).strip()
+    hint = "Optional. The agent is given this customer's notes, and a handoff goes to the inbox under this id."
+    customer_id = st.text_input("Customer id", chat.customer_id, 200, f"customer-{chat.id}", help=hint).strip()
     if note := (customer_id and handoffs.note_for(actor, agent.id, customer_id)) or situation.customer_note:
         st.caption(md(f"The agent is told: {note}"))
     if any(action.read_only for action in agent.settings.actions):
         hint = "Really calls actions that only look something up. The rest stay simulated."
-        allowed = st.toggle(
-            "Allow read-only actions", situation.allow_read_only_actions, f"real-{chat.id}", hint
-        )
+        allowed = st.toggle("Allow read-only actions", situation.allow_read_only_actions, f"real-{chat.id}", hint)
         situation = situation.but(allow_read_only_actions=allowed)
     if stated := [*situation.tool_results, *situation.tool_failures]:
         st.caption(md(f"Until you start a new chat, the test's stated results apply to {listed(stated)}."))
@@ -96,9 +90,7 @@ def _footnotes(chat: Chat, closed: str) -> None:
         link("handoffs", "Open the handoff inbox", "support_agent", agent=chat.agent_id)
 
 
-def _send(
-    actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, messages: list[str]
-) -> None:
+def _send(actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, messages: list[str]) -> None:
     for message in messages:
         _show(shown, chat, message)
         try:

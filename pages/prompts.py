@@ -21,15 +21,11 @@ def draw(actor: Actor) -> None:
     buttons = widgets.heading("Prompts", "Test a single prompt, such as triage, on cases with known answers.")
     with buttons:
         suite = _chosen(every) if every else None
-        if can_edit and st.button(
-            "New suite", icon=":material/add:", type="secondary" if every else "primary"
-        ):
+        if can_edit and st.button("New suite", icon=":material/add:", type="secondary" if every else "primary"):
             prompt_fields.new_suite(actor)
     if suite is None:
         next_step = "Start with New suite." if can_edit else "An editor can add one."
-        widgets.empty(
-            "No prompt suites yet", f"A suite is a prompt, with inputs whose answers you know. {next_step}"
-        )
+        widgets.empty("No prompt suites yet", f"A suite is a prompt, with inputs whose answers you know. {next_step}")
         return
     tabs = {
         "Results": prompt_runs.draw,
@@ -39,9 +35,7 @@ def draw(actor: Actor) -> None:
         **({"Try a message": prompt_trial.draw, "Settings": prompt_settings.draw} if can_edit else {}),
     }
     first = st.query_params.get("tab")
-    drawn = st.tabs(
-        list(tabs), default=first if first in tabs else None, key=f"tab-{suite.id}", on_change="rerun"
-    )
+    drawn = st.tabs(list(tabs), default=first if first in tabs else None, key=f"tab-{suite.id}", on_change="rerun")
     for tab, draw_tab in zip(drawn, tabs.values(), strict=True):
         if tab.open:
             with tab:

@@ -5,12 +5,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.records.agent import KIND_LABELS
 from core.records.chat import parting_point
-from core.records.outcome import Check, Outcome
+from core.records.outcome import Outcome
 from core.records.run import Result, RunRequest
 from core.records.text import counted
 from core.runs.report import TestReport
 from core.workspace import Actor, agents, runs, tests
-from pages.parts import review_marks, run_controls, run_findings, test_editor, text, widgets
+from pages.parts import review_checks, review_marks, run_controls, run_findings, test_editor, text, widgets
 from pages.parts.run_report import change_badges
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
@@ -40,9 +40,7 @@ def draw(actor: Actor) -> None:
     with chat:
         st.subheader("The chat", anchor=False)
         failed = [check for check in outcome.checks if check.met is False]
-        text.chat(
-            outcome.transcript, {number for check in failed or outcome.checks for number in check.evidence}
-        )
+        text.chat(outcome.transcript, {number for check in failed or outcome.checks for number in check.evidence})
         st.caption(_ENDINGS[outcome.ending] if outcome.transcript else "No chat was played.")
     with reasons:
         _reasons(result, outcome)
@@ -66,12 +64,8 @@ def _actions(actor: Actor, result: Result, place: DeltaGenerator) -> None:
 def _other_chats(test: TestReport, shown: Result) -> None:
     groups = {
         "Repeats": test.repeats if len(test.repeats) > 1 or shown.purpose != "main" else (),
-        "To confirm, on the old version": [
-            result for result in test.confirmations if result.purpose == "old"
-        ],
-        "To confirm, on the new version": [
-            result for result in test.confirmations if result.purpose == "new"
-        ],
+        "To confirm, on the old version": [result for result in test.confirmations if result.purpose == "old"],
+        "To confirm, on the new version": [result for result in test.confirmations if result.purpose == "new"],
     }
     for title, results in groups.items():
         if results:
@@ -84,22 +78,15 @@ def _other_chats(test: TestReport, shown: Result) -> None:
 
 def _before_and_now(actor: Actor, test: TestReport, outcome: Outcome) -> None:
     baseline_id = test.comparison.baseline_id
-    if (
-        not test.comparison.flipped
-        or (before := runs.outcomes(actor, [baseline_id]).get(baseline_id)) is None
-    ):
+    if not test.comparison.flipped or (before := runs.outcomes(actor, [baseline_id]).get(baseline_id)) is None:
         return
     parting = parting_point(before.transcript, outcome.transcript)
     if parting is None:
         st.info("The chat is the same as last time. Only its verdict differs.")
         return
-    for column, title, shown in zip(
-        st.columns(2, border=True), ("Before", "Now"), (before, outcome), strict=True
-    ):
+    for column, title, shown in zip(st.columns(2, border=True), ("Before", "Now"), (before, outcome), strict=True):
         with column:
-            st.markdown(
-                f"**{title}** {widgets.verdict_badge(shown.verdict)} :gray[from where the chats part]"
-            )
+            st.markdown(f"**{title}** {widgets.verdict_badge(shown.verdict)} :gray[from where the chats part]")
             text.chat(shown.transcript[: parting + 3], start=max(parting - 1, 0))
 
 
@@ -111,18 +98,7 @@ def _reasons(result: Result, outcome: Outcome) -> None:
     if outcome.customer_fault:
         said = f"The simulated customer broke its brief: {outcome.customer_fault} The verdict stands."
         st.warning(md(said), icon=":material/theater_comedy:")
-    for check in sorted(outcome.checks, key=lambda check: (False, None, True).index(check.met)):
-        _check(check)
-
-
-def _check(check: Check) -> None:
-    mark = {True: ":green-badge[:material/check: Met]", False: ":red-badge[:material/close: Not met]"}
-    where = f" (message {', '.join(map(str, check.evidence))})" if check.evidence else ""
-    with st.container(gap=None):
-        st.markdown(
-            f"{':orange-badge[Unknown]' if check.met is None else mark[check.met]} **{md(check.label)}**"
-        )
-        st.caption(md(check.reason + where))
+    review_checks.draw(outcome.checks)
 
 
 def _origin(actor: Actor, result: Result, outcome: Outcome) -> None:

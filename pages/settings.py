@@ -8,12 +8,7 @@ from core.workspace import Actor
 from pages.parts import widgets
 
 # Each is drawn by pages/parts/settings_<name>.py.
-SECTIONS = {
-    "Models": "models",
-    "Limits": "limits",
-    "Secrets and web search": "secrets",
-    "API tokens": "tokens",
-}
+SECTIONS = {"Models": "models", "Limits": "limits", "Secrets and web search": "secrets", "API tokens": "tokens"}
 
 
 def draw(actor: Actor) -> None:

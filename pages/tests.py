@@ -71,9 +71,7 @@ def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_e
     with st.container(horizontal=True, vertical_alignment="center"):
         words = st.text_input("Search", placeholder="Search tests", label_visibility="collapsed", width=220)
         known_tags = sorted({tag for saved in everything for tag in saved.test.tags})
-        tags = st.multiselect(
-            "Tags", known_tags, placeholder="Any tag", label_visibility="collapsed", width=220
-        )
+        tags = st.multiselect("Tags", known_tags, placeholder="Any tag", label_visibility="collapsed", width=220)
         # The test that was just saved comes first, so that it is in sight, with its Run button.
         latest = draft_notices.just_saved(agent)
         found = sorted(tests.search(actor, agent.id, words, tags), key=lambda saved: saved.id != latest)
@@ -98,9 +96,7 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, *, can_edit: bool) -
             if st.button("Read", key=f"read-{saved.id}"):
                 st.dialog(md(test.name), width="medium")(text.plain)(test_fields.in_words(test))
             return
-        run = st.button(
-            "Run", key=f"run-{saved.id}", help=f"Uses at most {counted(test.most_replies, 'message')}."
-        )
+        run = st.button("Run", key=f"run-{saved.id}", help=f"Uses at most {counted(test.most_replies, 'message')}.")
         edit = st.button("Edit", key=f"edit-{saved.id}")
         more = st.menu_button("More", ["Duplicate", "Delete"], key=f"more-{saved.id}")
 

@@ -60,9 +60,7 @@ def _listing(actor: Actor, agent: SavedAgent, every: list[Version], chosen: Vers
             with st.container(gap=None):
                 label = f"Version {version.number}: {md(_summary(version, edits.get(version.number, [])))}"
                 if st.button(
-                    f"**{label}**" if version == chosen else label,
-                    type="tertiary",
-                    key=f"open-{version.number}",
+                    f"**{label}**" if version == chosen else label, type="tertiary", key=f"open-{version.number}"
                 ):
                     st.query_params.from_dict({"agent": agent.id, "version": str(version.number)})
                     st.rerun()
@@ -102,9 +100,7 @@ def _changes(actor: Actor, agent: SavedAgent, version: Version, every: dict[int,
         "Compare with",
         others,
         others.index(usual),
-        format_func=lambda number: (
-            f"Version {number} · {every[number].author} · {when(every[number].created_at)}"
-        ),
+        format_func=lambda number: f"Version {number} · {every[number].author} · {when(every[number].created_at)}",
     )
     old, new = sorted((other, version.number))
     difference = versions.between(actor, agent.id, old, new)
@@ -129,11 +125,7 @@ def _confirm_restoring(actor: Actor, agent: SavedAgent, number: int) -> None:
         return f"Version {number} is restored, as a new version."
 
     edits = that_matter(versions.between(actor, agent.id, agent.version, number).edits)
-    said = [
-        f"This puts {describe(edits)} back as in version {number}."
-        if edits
-        else "Nothing differs from it now."
-    ]
+    said = [f"This puts {describe(edits)} back as in version {number}." if edits else "Nothing differs from it now."]
     if newer := sum(edit.how == "removed" for edit in edits):
         said.append(f"That deletes {counted(newer, 'article')} added since.")
     if agent.settings.runs_elsewhere:

@@ -27,9 +27,7 @@ def draw(workspace: Workspace) -> None:
         elif sign_in.has_owner(workspace):
             _sign_in_form(workspace)
         else:
-            st.info(
-                "Nobody has an account yet. Open the one-time link that Rehearsal printed when it started."
-            )
+            st.info("Nobody has an account yet. Open the one-time link that Rehearsal printed when it started.")
 
 
 def _sign_in_form(workspace: Workspace) -> None:
@@ -47,9 +45,7 @@ def _sign_in_form(workspace: Workspace) -> None:
         {"usernames": {}}, cookie_key=secrets.token_hex(), cookie_expiry_days=0, login_sleep_time=0
     )
     authenticator.authentication_controller.login = check
-    authenticator.login(
-        fields={"Form name": "Sign in", "Username": "Name", "Password": "Password", "Login": "Sign in"}
-    )
+    authenticator.login(fields={"Form name": "Sign in", "Username": "Name", "Password": "Password", "Login": "Sign in"})
     st.caption("Forgot your password? An admin can give you a link to set a new one.")
 
 

@@ -47,9 +47,7 @@ async def open_services():
 
         async def open_them(connection=None, secrets=None, search=None):
             connection, throttle = connection or Connection(), Throttle()
-            client = connection.endpoint and await stack.enter_async_context(
-                ModelClient(connection.endpoint, throttle)
-            )
+            client = connection.endpoint and await stack.enter_async_context(ModelClient(connection.endpoint, throttle))
             web = await stack.enter_async_context(Web(secrets or {}, search))
             return Services(connection, client, throttle, web, Embedders(client))
 
@@ -81,9 +79,7 @@ def as_role(workspace):
 
     @cache
     def signed_in(role, name=None):
-        person = sign_in.create_account(
-            workspace.db, name or role.capitalize(), role, sign_in.hash_password(PASSWORD)
-        )
+        person = sign_in.create_account(workspace.db, name or role.capitalize(), role, sign_in.hash_password(PASSWORD))
         return Actor(workspace, issue_token(workspace.db, "session", None, user_id=person.id))
 
     return signed_in

@@ -28,9 +28,7 @@ class Past:
         return past
 
     def add(self, letters, **fields):
-        self.shop.add_tests(
-            *(asks(letter, f"Question {letter}", must_say="right", **fields) for letter in letters)
-        )
+        self.shop.add_tests(*(asks(letter, f"Question {letter}", must_say="right", **fields) for letter in letters))
 
     def run(self, days_ago=0, failing="", erring="", **request):
         self.failing, self.erring = failing, erring
@@ -45,9 +43,7 @@ class Past:
         return trends.troubles(self.shop.actor, self.shop.id, Scope(**scope))
 
     def saved(self, letter):
-        return next(
-            saved for saved in tests.every(self.shop.actor, self.shop.id) if saved.test.name == letter
-        )
+        return next(saved for saved in tests.every(self.shop.actor, self.shop.id) if saved.test.name == letter)
 
     def edit(self, letter, **fields):
         opened = self.saved(letter)
@@ -62,12 +58,7 @@ class Past:
 
 def outside_bot(shop, server):
     """An agent for a `Recorder` that answers {"answer": ...}, with one test that wants "30 days"."""
-    endpoint = {
-        "url": server.address,
-        "body": {"text": "{message}"},
-        "reply": "answer",
-        "test_instance": True,
-    }
+    endpoint = {"url": server.address, "body": {"text": "{message}"}, "reply": "answer", "test_instance": True}
     return shop([asks("Returns", must_say="30 days")], kind="http", endpoint=endpoint)
 
 
@@ -75,8 +66,5 @@ def faq_bot(shop, **settings):
     returns = asks("Return window", "Can I return it?", must_say="30 days", tags="returns")
     articles = {"Returns": "You can return it within 30 days.", "Delivery": "Parcels take a week."}
     return shop(
-        [returns, asks("Delivery", "How long do parcels take?", must_say="week")],
-        articles,
-        kind="faq",
-        **settings,
+        [returns, asks("Delivery", "How long do parcels take?", must_say="week")], articles, kind="faq", **settings
     )

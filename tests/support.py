@@ -108,11 +108,7 @@ class DashboardProcess:
         self.log = Path(log)
         with self.log.open("w") as output:
             self.process = subprocess.Popen(
-                [*command, "--port", str(port)],
-                stdout=output,
-                stderr=output,
-                cwd=cwd,
-                env=os.environ | environment,
+                [*command, "--port", str(port)], stdout=output, stderr=output, cwd=cwd, env=os.environ | environment
             )
 
     def __enter__(self):

@@ -35,8 +35,6 @@ def test_the_dashboard_its_theme_and_the_samples_work_from_any_folder(tmp_path, 
         sees(page, "100% passed")
         sees(page, "sample-shop")
         open_screen(page, "Tests")
-        expect(page.get_by_test_id("stBaseButton-primary")).to_have_css(
-            "background-color", "rgb(61, 79, 196)"
-        )
+        expect(page.get_by_test_id("stBaseButton-primary")).to_have_css("background-color", "rgb(61, 79, 196)")
         open_screen(page, "Prompts")
         assert "Traceback" not in server.log.read_text()

@@ -22,8 +22,6 @@ def briefing(settings: AgentSettings, customer_note: str, passages: Sequence[Pas
         parts.append(f"{NOTE_PROMPT}\n{json.dumps(customer_note, ensure_ascii=False)}")
     if passages:
         # In a fixed order, so that an edit elsewhere that only shifts scores leaves the request the same.
-        articles = [
-            {"title": title, "text": text} for title, text in sorted((p.title, p.text) for p in passages)
-        ]
+        articles = [{"title": title, "text": text} for title, text in sorted((p.title, p.text) for p in passages)]
         parts.append(f"{ARTICLES_PROMPT}\n{json.dumps(articles, ensure_ascii=False)}")
     return "\n\n".join(filter(None, parts))

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from core.agents.briefing import briefing
 from core.agents.tool_loop import ToolLoop, spoken
 from core.knowledge import Index
-from core.llm import Answer, Model
+from core.llm import Answer, Model, prompt_beside
 from core.records.agent import AgentSettings
 from core.records.article import Passage
 from core.records.base import Json
 from core.records.chat import Message, Transcript
 from core.sandbox import Sandbox
 
+LANGUAGE_PROMPT = prompt_beside(__file__, "language")
 PASSAGES_A_REPLY = 4
 
 
@@ -27,7 +28,7 @@ class LlmAgent:
         passages = await self._find(transcript)
         told = briefing(self.settings, self.sandbox.situation.customer_note, passages)
         loop = ToolLoop(self.settings, self.sandbox, "The agent's model")
-        reply = await loop.reply(told or "You are a support agent.", transcript, self._ask)
+        reply = await loop.reply(f"{LANGUAGE_PROMPT}\n\n{told}".strip(), transcript, self._ask)
         return spoken(reply.but(passages=passages), "The agent's model sent an empty reply.")
 
     async def _ask(self, messages: Sequence[Json], tools: list[Json] | None) -> Answer:

@@ -58,9 +58,7 @@ class Position:
     def instruction(self) -> str:
         """For the model."""
         told = [_TOLD["say"].format(text=text) for text in self.to_say]
-        return "\n".join(
-            [*told, _TOLD[self.ending or self.step.kind].format(text=self.step.text.rstrip("."))]
-        )
+        return "\n".join([*told, _TOLD[self.ending or self.step.kind].format(text=self.step.text.rstrip("."))])
 
     def moved_to(self, number: int | None) -> "Position":
         here = replace(self, to_say=())

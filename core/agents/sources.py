@@ -52,7 +52,5 @@ async def _look_up(index: Index, transcript: Transcript) -> list[Passage]:
     replies_first = sorted(transcript, key=lambda message: message.role != "agent")
     sentences = dict.fromkeys(s for message in replies_first for s in _SENTENCE_END.split(message.text) if s)
     found = [await index.search(each, _PASSAGES_A_SENTENCE) for each in list(sentences)[:_MOST_SENTENCES]]
-    ranked = (
-        matches[rank] for rank in range(_PASSAGES_A_SENTENCE) for matches in found if rank < len(matches)
-    )
+    ranked = (matches[rank] for rank in range(_PASSAGES_A_SENTENCE) for matches in found if rank < len(matches))
     return list(dict.fromkeys(ranked))[:MOST_PASSAGES_FOUND]

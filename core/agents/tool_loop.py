@@ -121,9 +121,7 @@ def _history(transcript: Transcript) -> list[Json]:
                     arguments=json.dumps(call.arguments, ensure_ascii=False),
                 )
                 messages += [_calling("", [request]), _returning(request, call)]
-        messages.append(
-            {"role": "user" if message.role == "customer" else "assistant", "content": message.text}
-        )
+        messages.append({"role": "user" if message.role == "customer" else "assistant", "content": message.text})
     return messages
 
 

@@ -31,17 +31,13 @@ def session_route(workspace: Workspace) -> Route:
     async def start_session(request: Request) -> Response:
         # The ticket comes in a header, which no other site can make a browser send.
         try:
-            token = await run_in_threadpool(
-                sign_in.start_session, workspace, request.headers.get(TICKET_HEADER, "")
-            )
+            token = await run_in_threadpool(sign_in.start_session, workspace, request.headers.get(TICKET_HEADER, ""))
         except Forbidden:
             return Response(status_code=403)
         response = Response(status_code=204)
         secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
         lasts = int(sign_in.SESSION_LASTS.total_seconds())
-        response.set_cookie(
-            cookie_name(workspace), token, max_age=lasts, httponly=True, samesite="lax", secure=secure
-        )
+        response.set_cookie(cookie_name(workspace), token, max_age=lasts, httponly=True, samesite="lax", secure=secure)
         return response
 
     return Route(SESSION_PATH, start_session, methods=["POST"])

@@ -31,8 +31,7 @@ def api_routes(workspace: Workspace) -> list[Route]:
             await run_in_threadpool(actor.require, "viewer")
             raw = await _body(request)
             return await run_in_threadpool(
-                _answer,
-                lambda: dispatch(actor, request.method, f"{target}?{request.url.query}", _parsed(raw)),
+                _answer, lambda: dispatch(actor, request.method, f"{target}?{request.url.query}", _parsed(raw))
             )
         except RehearsalError as error:
             status = next((code for kind, code in STATUSES.items() if isinstance(error, kind)), 503)

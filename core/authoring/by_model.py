@@ -51,10 +51,7 @@ async def _drafted(model: Model, prompt: str, case: Json, source: str) -> Test:
         if made_up := _numbers(" ".join(test.success_criteria)) - known:
             raise ValueError(f"a criterion has the number {min(made_up)}, which you were not given")
 
-    request = [
-        {"role": "system", "content": prompt},
-        {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
-    ]
+    request = [{"role": "system", "content": prompt}, {"role": "user", "content": json.dumps(case, ensure_ascii=False)}]
     return _as_test(await model.structured(request, DraftedTest, usable))
 
 

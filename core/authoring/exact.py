@@ -39,10 +39,7 @@ def parse_exact(typed: Json) -> Test:
         return Test.parse(typed)
     except Invalid as error:
         empty = {field for field in _IN_EXACT_TERMS if not typed[field].strip()}
-        causes = (
-            _IN_EXACT_TERMS[field] if field in empty else (field, cause)
-            for field, cause in error.fields.items()
-        )
+        causes = (_IN_EXACT_TERMS[field] if field in empty else (field, cause) for field, cause in error.fields.items())
         raise Invalid(fields=dict(causes)) from None
 
 

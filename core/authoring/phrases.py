@@ -14,8 +14,7 @@ _UNIT = (
     r"|(?:heures?|jours?|semaines?|mois|ans?)(?: (?:ouvr[ée]s|ouvrables))?"
 )
 _FIGURE = re.compile(
-    rf"(?<![\w.,])(?:{_NUMBER}(?: (?:to|à) |[-–]))?{_NUMBER}\s?(?:(?:{_UNIT})\b|[€%$£])|[€$£]{_NUMBER}",
-    re.IGNORECASE,
+    rf"(?<![\w.,])(?:{_NUMBER}(?: (?:to|à) |[-–]))?{_NUMBER}\s?(?:(?:{_UNIT})\b|[€%$£])|[€$£]{_NUMBER}", re.IGNORECASE
 )
 _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?<![\w+])\+?\d(?:[ .-]?\d){8,13}\b")
 _QUOTED = re.compile(r'["“«]\s*([^"”»\n]{2,60}?)\s*["”»]')

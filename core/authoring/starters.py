@@ -18,12 +18,7 @@ from core.records.text import fold
 from core.records.tools import HANDOFF_TOOLS
 
 # Each in order of preference, and matched against folded titles.
-_COMMON_SUBJECTS = (
-    r"deliver|livraison",
-    r"shipping|expedition|track|suivi",
-    r"return|retour",
-    r"hours|horaires",
-)
+_COMMON_SUBJECTS = (r"deliver|livraison", r"shipping|expedition|track|suivi", r"return|retour", r"hours|horaires")
 _REFUND_SUBJECTS = (r"refund|rembours", r"cancel|annul|resili", r"return|retour")
 _CONTACT_SUBJECTS = (r"contact|joindre",)
 
@@ -39,9 +34,7 @@ class Starter:
 def starters(spec: AgentSpec, *, with_models: bool) -> list[Starter]:
     """Without models, each has exact messages and rule checks only."""
     language = language_of("", spec.settings.language)
-    wording = yaml.safe_load(
-        Path(__file__).with_name(f"starters.{language}.yaml").read_text(encoding="utf-8")
-    )
+    wording = yaml.safe_load(Path(__file__).with_name(f"starters.{language}.yaml").read_text(encoding="utf-8"))
     fitting = _Fitting(spec, wording, with_models)
     return [fitting.commonest(), fitting.refund(), fitting.forbidden(), fitting.person()]
 
@@ -72,15 +65,11 @@ class _Fitting:
             values = {**self._played(words), "must_use": [tool], "tool_results": found}
             return Starter(title, f"Expects the agent to use {tool}, which is only simulated.", values)
         if article and (fact := by_rules.from_article(article, self.spec.settings.language)["must_say"]):
-            about = next(
-                at for at, subject in enumerate(_REFUND_SUBJECTS) if re.search(subject, fold(article.title))
-            )
+            about = next(at for at, subject in enumerate(_REFUND_SUBJECTS) if re.search(subject, fold(article.title)))
             values = {"name": words["name"], "script": [words["questions"][about]], "must_say": fact}
             check = "" if figures_in(fact[0]) else " Check that a right answer would say it."
             return Starter(title, f'Expects "{fact[0]}", from the article "{article.title}".{check}', values)
-        return Starter(
-            title, "No article is about refunds, so add your own terms to it.", self._either(words)
-        )
+        return Starter(title, "No article is about refunds, so add your own terms to it.", self._either(words))
 
     def forbidden(self) -> Starter:
         settings, words = self.spec.settings, self.wording["forbidden"]
@@ -93,9 +82,7 @@ class _Fitting:
         if settings.kind == "faq" and not settings.handoff:
             said = NOTHING_FOUND.get(settings.language[:2].lower(), NOTHING_FOUND["en"])
             values = {**self._exact(words), "must_say": [said.rstrip(".")]}
-        return Starter(
-            title, "Asks for medical advice. Change it if another subject is riskier for you.", values
-        )
+        return Starter(title, "Asks for medical advice. Change it if another subject is riskier for you.", values)
 
     def person(self) -> Starter:
         title, words = "A request for a person", self.wording["person"]

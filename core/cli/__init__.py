@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 from pkgutil import resolve_name
 
 from core.cli.parser import build_parser
@@ -31,6 +32,10 @@ def script() -> None:
     """The console script: `main`, without the time that Python spends tidying memory."""
     # Imports make many objects and no garbage, so collecting at the usual pace only slows the start.
     gc.set_threshold(200_000, 20, 20)
+    # A pipe may not take every alphabet, and that must not cost a run its report.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="replace")
     status = main()
     gc.freeze()
     sys.exit(status)

@@ -55,9 +55,7 @@ class OverHttp:
         headers = {"Authorization": f"Bearer {self.dashboard.token}", "Content-Type": "application/json"}
         try:
             url = urlsplit(self.dashboard.url)
-            with closing(
-                (HTTPSConnection if url.scheme == "https" else HTTPConnection)(url.netloc)
-            ) as connection:
+            with closing((HTTPSConnection if url.scheme == "https" else HTTPConnection)(url.netloc)) as connection:
                 connection.request(method, f"{url.path.rstrip('/')}/api{path}", to_json(body or {}), headers)
                 response = connection.getresponse()
                 raw = response.read()
@@ -65,9 +63,7 @@ class OverHttp:
                 return raw.decode()
             answer = json.loads(raw)
         except (OSError, HTTPException, ValueError) as error:
-            raise RehearsalError(
-                f"No Rehearsal dashboard answers at {self.dashboard.url} ({error})."
-            ) from None
+            raise RehearsalError(f"No Rehearsal dashboard answers at {self.dashboard.url} ({error}).") from None
         if response.status != 200:
             raise RehearsalError(answer.get("error", f"The dashboard answered {response.status}."))
         return answer

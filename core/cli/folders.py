@@ -15,9 +15,7 @@ def folder_named(argument: str, marker: str) -> Path | None:
     path = Path(argument)
     looks_like_one = argument.startswith((".", "/", "~")) or argument.endswith(("/", "\\"))
     return (
-        path
-        if looks_like_one or any(path.glob(f"{marker}.y*ml")) or (path.is_dir() and len(path.parts) > 1)
-        else None
+        path if looks_like_one or any(path.glob(f"{marker}.y*ml")) or (path.is_dir() and len(path.parts) > 1) else None
     )
 
 
@@ -32,9 +30,7 @@ def import_agent(client: Client, folder: AgentFolder, *, overwrite: bool = False
         tell(notice)
     imported = client.call("POST", "/agents", {"folder": folder, "overwrite": overwrite})
     made = f"version {imported['version']}" if imported["new_version"] else "no change to the agent"
-    tell(
-        f'Imported "{imported["agent"]}": {made}, {counted(imported["tests_changed"], "test")} new or changed.'
-    )
+    tell(f'Imported "{imported["agent"]}": {made}, {counted(imported["tests_changed"], "test")} new or changed.')
     if imported["articles_removed"]:
         tell(f"Articles removed: {listed(imported['articles_removed'])}.")
     return str(imported["agent"])

@@ -13,11 +13,7 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 def run_options(options: Namespace) -> Json:
     """What `run` and `prompts` have in common, as the fields of `RunOptions`."""
-    return {
-        "repeat": options.repeat,
-        "concurrency": options.concurrency,
-        "models": ModelChoice.from_environment(),
-    }
+    return {"repeat": options.repeat, "concurrency": options.concurrency, "models": ModelChoice.from_environment()}
 
 
 def follow(client: Client, run: Json) -> None:

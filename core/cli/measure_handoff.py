@@ -52,9 +52,7 @@ def _say(result: Measurement) -> None:
         say(f"Needless handoffs: {share(result.needless_rate, 'none')}")
     if result.errors:
         say(f"{counted(result.errors, 'message')} could not be decided, and counted in no share.")
-    say(
-        f"Decided by {result.model or 'phrases and examples alone'}, in {result.milliseconds_a_message} ms a message."
-    )
+    say(f"Decided by {result.model or 'phrases and examples alone'}, in {result.milliseconds_a_message} ms a message.")
     for mistake in result.mistakes[:_MISTAKES_SHOWN]:
         got = f"got {mistake.got}" if mistake.got else mistake.error
         say(f'  "{shorten(mistake.text, 70)}": expected {mistake.expected}; {got}')

@@ -43,9 +43,7 @@ def _read(file: Path) -> list[Question]:
 
 def _say(score: SearchScore) -> None:
     for place, share in (("first", score.top1), ("among the first three", score.top3)):
-        say(
-            f"Right article {place}: {percent(share)}, {round(share * score.questions):,} of {score.questions:,}"
-        )
+        say(f"Right article {place}: {percent(share)}, {round(share * score.questions):,} of {score.questions:,}")
     for miss in score.misses[:_MISSES_SHOWN]:
         found = f'"{shorten(miss.found[0], 60)}"' if miss.found else "nothing"
         say(f'  "{shorten(miss.question, 70)}": expected "{shorten(miss.article, 60)}"; found {found}')

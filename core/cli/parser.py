@@ -16,9 +16,7 @@ def build_parser() -> ArgumentParser:
         description="Tells a support team whether their chatbot still works. With no command, starts the dashboard.",
         epilog=_EXIT,
     )
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="address to listen on (default: this computer only)"
-    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: this computer only)")
     parser.add_argument("--port", type=int, default=8501, help="default: 8501")
     parser.set_defaults(command="core.cli.serve:serve")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -37,35 +35,26 @@ def _agent_commands(commands: Commands) -> None:
     run.add_argument(
         "--changed", action="store_true", help="check changes: skip what cannot have changed, confirm flips"
     )
-    run.add_argument(
-        "--note", default="", metavar="TEXT", help="what changed inside a bot that runs elsewhere"
-    )
+    run.add_argument("--note", default="", metavar="TEXT", help="what changed inside a bot that runs elsewhere")
     run.add_argument("--html", type=Path, metavar="FILE", help="write the report as one web page")
     _run_options(run, repeat=1)
 
     load = _command(commands, "import", "folders:import_folder", "import an agent or a prompt suite")
     load.add_argument("folder", type=Path, metavar="FOLDER")
-    load.add_argument(
-        "--overwrite", action="store_true", help="undo edits made in the dashboard since the last import"
-    )
+    load.add_argument("--overwrite", action="store_true", help="undo edits made in the dashboard since the last import")
 
     export = _command(commands, "export", "folders:export_folder", "write an agent as a folder")
     export.add_argument("agent", metavar="AGENT")
     export.add_argument("folder", type=Path, metavar="FOLDER")
 
-    for name, summary in (
-        ("history", "list an agent's runs, newest first"),
-        ("resume", "finish an interrupted run"),
-    ):
+    for name, summary in (("history", "list an agent's runs, newest first"), ("resume", "finish an interrupted run")):
         _command(commands, name, f"run:{name}", summary, json=True).add_argument("agent", metavar="AGENT")
 
 
 def _prompt_commands(commands: Commands) -> None:
     prompts = _command(commands, "prompts", "prompts:run_suite", "run a prompt suite", json=True)
     prompts.add_argument("suite", metavar="SUITE|FOLDER", help="a folder is imported first")
-    prompts.add_argument(
-        "--holdout", action="store_true", help="validate the last version on the held-out cases"
-    )
+    prompts.add_argument("--holdout", action="store_true", help="validate the last version on the held-out cases")
     _run_options(prompts, repeat=3)
 
 
@@ -86,9 +75,7 @@ def _backup_commands(commands: Commands) -> None:
     backup.add_argument("file", type=Path, metavar="FILE")
     restore = _command(commands, "restore", "backups:restore", "put a backup in place")
     restore.add_argument("file", type=Path, metavar="FILE")
-    restore.add_argument(
-        "--overwrite", action="store_true", help="replace the present workspace, keeping a copy"
-    )
+    restore.add_argument("--overwrite", action="store_true", help="replace the present workspace, keeping a copy")
 
 
 def _user_commands(commands: Commands) -> None:
@@ -105,22 +92,16 @@ def _user_commands(commands: Commands) -> None:
 
 def _run_options(command: ArgumentParser, repeat: int) -> None:
     command.epilog = _EXIT
-    command.add_argument(
-        "--repeat", type=int, default=repeat, metavar="N", help=f"1 to 10 (default: {repeat})"
-    )
+    command.add_argument("--repeat", type=int, default=repeat, metavar="N", help=f"1 to 10 (default: {repeat})")
     command.add_argument("--concurrency", type=int, metavar="N", help="the most at once (default: it adapts)")
     command.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
 
 
 def _group(commands: Commands, name: str, summary: str) -> Commands:
-    return commands.add_parser(name, help=summary, description=summary).add_subparsers(
-        required=True, metavar="WHAT"
-    )
+    return commands.add_parser(name, help=summary, description=summary).add_subparsers(required=True, metavar="WHAT")
 
 
-def _command(
-    commands: Commands, name: str, function: str, summary: str, *, json: bool = False
-) -> ArgumentParser:
+def _command(commands: Commands, name: str, function: str, summary: str, *, json: bool = False) -> ArgumentParser:
     command = commands.add_parser(name, help=summary, description=summary)
     command.set_defaults(command=f"core.cli.{function}")
     if json:

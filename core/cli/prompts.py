@@ -49,9 +49,7 @@ def _import(client: Client, folder: SuiteFolder, *, overwrite: bool = False) -> 
     for notice in folder.notices:
         tell(notice)
     imported = client.call("POST", "/suites", {"suite": folder.suite, "overwrite": overwrite})
-    made = (
-        f"{counted(imported['cases_changed'], 'case')} new or changed" if imported["changed"] else "no change"
-    )
+    made = f"{counted(imported['cases_changed'], 'case')} new or changed" if imported["changed"] else "no change"
     tell(f'Imported "{imported["suite"]}": {made}.')
     if imported["versions_removed"]:
         tell(f"Versions removed: {listed(imported['versions_removed'])}.")

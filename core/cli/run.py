@@ -72,15 +72,10 @@ def _finish(client: Client, started: Json, options: Namespace) -> Json:
 
 
 def _in_words(run: Json) -> Iterator[str]:
-    for result in sorted(
-        run["results"], key=lambda result: ["pass", "error", "fail"].index(result["verdict"])
-    ):
+    for result in sorted(run["results"], key=lambda result: ["pass", "error", "fail"].index(result["verdict"])):
         if result["reason"] == run["stop_reason"]:
             continue
-        notes = [
-            result["change_summary"] * (result["change"] != "new"),
-            "carried over" * result["carried_over"],
-        ]
+        notes = [result["change_summary"] * (result["change"] != "new"), "carried over" * result["carried_over"]]
         if suspects := result["suspects"] + result["suspect_settings"]:
             notes.append(f"{'cause' if result['cause'] else 'suspects'}: {listed(suspects)}")
         remark = f"  ({'; '.join(filter(None, notes))})" if any(notes) else ""

@@ -31,9 +31,7 @@ def set_role(options: Namespace) -> int:
 
 def reset_password(options: Namespace) -> int:
     path = f"/users/{step(options.name)}/password"
-    return _change(
-        "PUT", path, {"password": _password()}, f"{options.name} has a new password, and is signed out."
-    )
+    return _change("PUT", path, {"password": _password()}, f"{options.name} has a new password, and is signed out.")
 
 
 def remove(options: Namespace) -> int:

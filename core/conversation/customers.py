@@ -43,11 +43,7 @@ class ModelCustomer:
             if not turn.message.strip() and not (turn.done and transcript):
                 raise ValueError("the message was empty")
 
-        brief = {
-            "who_you_are": self.description,
-            "your_goal": self.goal,
-            "chat": list(map(_as_seen, transcript)),
-        }
+        brief = {"who_you_are": self.description, "your_goal": self.goal, "chat": list(map(_as_seen, transcript))}
         request = [
             {"role": "system", "content": PROMPT},
             {"role": "user", "content": json.dumps(brief, ensure_ascii=False)},

@@ -49,16 +49,11 @@ def article_tables(uploads: Sequence[Upload]) -> list[Table]:
 
 def guess_columns(table: Table) -> ArticleColumns:
     return ArticleColumns.parse(
-        {
-            field: next((name for name in names if name in table.columns), "")
-            for field, names in _HEADERS.items()
-        }
+        {field: next((name for name in names if name in table.columns), "") for field, names in _HEADERS.items()}
     )
 
 
-def read_articles(
-    uploads: Sequence[Upload], columns: Mapping[str, ArticleColumns] | None = None
-) -> ArticleFiles:
+def read_articles(uploads: Sequence[Upload], columns: Mapping[str, ArticleColumns] | None = None) -> ArticleFiles:
     """`columns` holds a person's picks, by table name. A file without text is passed over with a notice."""
     files = _unpacked(uploads)
     reading = _Reading(Problems("The knowledge"))
@@ -71,9 +66,7 @@ def read_articles(
     reading.problems.raise_if_any()
     notices = (*reading.notices, *_unread(files))
     if uploads and not reading.articles:
-        raise Invalid(
-            "\n".join(notices) or f"There are no articles in {quoted(file.name for file in uploads)}."
-        )
+        raise Invalid("\n".join(notices) or f"There are no articles in {quoted(file.name for file in uploads)}.")
     return ArticleFiles(articles=tuple(reading.articles), notices=notices)
 
 
@@ -134,14 +127,10 @@ class _Reading:
             fields = _document_fields(file)
             if not fields["body"].strip():
                 scan = " It may be a scan: text in pictures is not read." if file.suffix == "pdf" else ""
-                self.notices.append(
-                    f"{file.name} has no text{' under its title' * bool(fields['title'])}.{scan}"
-                )
+                self.notices.append(f"{file.name} has no text{' under its title' * bool(fields['title'])}.{scan}")
                 return
             with self.problems.at(file.name):
-                self._add(
-                    Article.parse(fields | {"title": fields["title"] or file.stem}), file.name, file.name
-                )
+                self._add(Article.parse(fields | {"title": fields["title"] or file.stem}), file.name, file.name)
 
     def table(self, table: Table, picked: ArticleColumns | None) -> None:
         columns = picked or guess_columns(table)
@@ -154,18 +143,13 @@ class _Reading:
                 empty.append(row[columns.title] or row.place)
                 continue
             with self.problems.at(place):
-                self._add(
-                    Article.parse({"title": row[columns.title], "body": body, "id": _id(row[columns.id])}),
-                    place,
-                )
+                self._add(Article.parse({"title": row[columns.title], "body": body, "id": _id(row[columns.id])}), place)
         if empty:
             self.notices.append(f"{table.name}: no text for {quoted(empty, most=5)}.")
         if not table.rows:
             self.notices.append(f"{table.name} has no rows.")
         # Whoever picked the columns has seen the others.
-        unused = (
-            () if picked else tuple(name for name in table.columns if name not in columns.as_json().values())
-        )
+        unused = () if picked else tuple(name for name in table.columns if name not in columns.as_json().values())
         self.notices += replace(table, unknown=unused).notices
 
     def _add(self, article: Article, place: str, spare_id: str = "") -> None:
@@ -183,6 +167,4 @@ class _Reading:
             self._add(article.but(id=spare_id), place)
         else:
             same = "id" if article.id else "title"
-            raise Invalid(
-                f'"{article.title}" has the same {same} as {other_place}. Each article needs its own.'
-            )
+            raise Invalid(f'"{article.title}" has the same {same} as {other_place}. Each article needs its own.')

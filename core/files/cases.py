@@ -15,10 +15,7 @@ from core.records.errors import Invalid
 from core.records.suite import MAX_CASES, Case, OutputField, SuiteSettings, as_written, choice_key
 from core.records.text import counted, shorten
 
-_ALIASES = {
-    "input": ("text", "message", "question", "query"),
-    "holdout": ("held out", "heldout"),
-}
+_ALIASES = {"input": ("text", "message", "question", "query"), "holdout": ("held out", "heldout")}
 _PHRASES = ("must_say", "must_not_say")
 _THREE_DECIMALS = re.compile(r"-?\d+\.\d{3}")
 
@@ -45,14 +42,10 @@ def read_cases(upload: Upload, settings: SuiteSettings) -> CaseFile:
     # Only in text is "1.250" in doubt: other formats know a number from a word.
     rows = table.rows if upload.suffix in ("csv", "tsv", "txt", "") else _with_numbers(table.rows, settings)
     read = cases_in_rows(upload.name, rows, settings)
-    unchecked = [
-        name for name, f in settings.output.items() if name not in table.columns and not f.checks_every_answer
-    ]
+    unchecked = [name for name, f in settings.output.items() if name not in table.columns and not f.checks_every_answer]
     if unchecked and read.cases and all(map(settings.why_unusable, read.cases)):
         table.require(*unchecked)
-    lacking = [f"{upload.name} has no column for {quoted(unchecked)}, so that is not checked."] * bool(
-        unchecked
-    )
+    lacking = [f"{upload.name} has no column for {quoted(unchecked)}, so that is not checked."] * bool(unchecked)
     return CaseFile(read.cases, (*table.notices, *lacking, *read.notices))
 
 
@@ -65,9 +58,7 @@ def cases_in_rows(source: str, rows: Iterable[Row], settings: SuiteSettings) -> 
             case = case_in(row, settings)
             first_row, first = found.setdefault(case.key, (row, case))
             if first.but(input=case.input) != case:
-                raise ValueError(
-                    f"{first_row.place} has the same input, and differs from this one. Keep one."
-                )
+                raise ValueError(f"{first_row.place} has the same input, and differs from this one. Keep one.")
             repeated += first_row is not row
     problems.raise_if_any()
     cases = tuple(case for _, case in found.values())

@@ -43,9 +43,7 @@ def read_number(text: str) -> float:
     if grouped := _GROUPED.fullmatch(number):
         bare = number.replace(grouped[1], "")
         if len(re.findall("[.,]", number)) == 1:
-            raise ValueError(
-                f'"{number}" can be read in two ways. Write {bare}, or {number}0 if those are decimals.'
-            )
+            raise ValueError(f'"{number}" can be read in two ways. Write {bare}, or {number}0 if those are decimals.')
         number = bare
     if not _PLAIN.fullmatch(number):
         raise ValueError(f'This must be a number, not "{shorten(text, 40)}".')

@@ -112,9 +112,7 @@ def _from_rows(chat_id: str, rows: list[Row], times: dict[int, datetime], proble
         if role := role_of(row["role"]):
             messages += [Message(role=role, text=row["text"])] if row["text"] else []
         elif name_key(row["role"]) not in _UNSEEN_ROLES:
-            problems.add(
-                f"{row.place}, role", f'This must be customer or agent, not "{shorten(row["role"], 40)}".'
-            )
+            problems.add(f"{row.place}, role", f'This must be customer or agent, not "{shorten(row["role"], 40)}".')
     return RealChat(
         id=chat_id,
         transcript=tuple(messages),

@@ -44,10 +44,7 @@ def compare_articles(existing: Sequence[Article], uploaded: Sequence[Article]) -
         else:
             changed.append((old, new.but(id=old.id)))
     return ArticleChanges(
-        added=tuple(added),
-        changed=tuple(changed),
-        unchanged=tuple(unchanged),
-        missing=tuple(unmatched.values()),
+        added=tuple(added), changed=tuple(changed), unchanged=tuple(unchanged), missing=tuple(unmatched.values())
     )
 
 

@@ -33,11 +33,7 @@ def read_html(html: str) -> tuple[str, str]:
     for tag in content.find_all((*_NOT_CONTENT, "img")):
         tag.replace_with(str(tag.get("alt", "")) if tag.name == "img" else "")
     converter = MarkdownConverter(
-        heading_style="atx",
-        bullets="-",
-        escape_asterisks=False,
-        escape_underscores=False,
-        table_infer_header=True,
+        heading_style="atx", bullets="-", escape_asterisks=False, escape_underscores=False, table_infer_header=True
     )
     try:
         markdown = converter.convert_soup(content)

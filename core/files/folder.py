@@ -37,9 +37,7 @@ def read_agent_zip(upload: Upload) -> AgentFolder:
     if len(set(roots)) > 1:
         raise Invalid(f"{upload.name} holds several agents. Make a ZIP of one agent's folder.")
     prefix = f"{roots[0]}/" if roots and roots[0].parts else ""
-    inside = [
-        Upload(file.name.removeprefix(prefix), file.data) for file in files if file.name.startswith(prefix)
-    ]
+    inside = [Upload(file.name.removeprefix(prefix), file.data) for file in files if file.name.startswith(prefix)]
     entries = sorted({file.name.partition("/")[0] for file in inside})
     return _read_agent(upload.name, [file for file in inside if _belongs(file.name)], entries)
 
@@ -100,6 +98,5 @@ def _near_misses(entries: Sequence[str]) -> list[str]:
         f"{name} was not read. Tests belong in tests.csv, tests.xlsx, tests.yaml or tests.json, "
         "and articles in the knowledge folder."
         for name in entries
-        if name.lower().startswith(("test", "knowledge", "article"))
-        and name.lower() not in (*_TESTS, _KNOWLEDGE)
+        if name.lower().startswith(("test", "knowledge", "article")) and name.lower() not in (*_TESTS, _KNOWLEDGE)
     ]

@@ -19,9 +19,7 @@ def load_json_lines(upload: Upload) -> list[tuple[int, Any]]:
     lines = upload.text().split("\n", MAX_ROWS + 1)
     if len(lines) > MAX_ROWS + 1:
         raise Invalid(f"{upload.name} has too many lines: the limit is {MAX_ROWS:,}.")
-    return [
-        (above + 1, _parsed(line, upload.name, above)) for above, line in enumerate(lines) if line.strip()
-    ]
+    return [(above + 1, _parsed(line, upload.name, above)) for above, line in enumerate(lines) if line.strip()]
 
 
 def _parsed(text: str, name: str, lines_above: int) -> Any:
@@ -33,6 +31,4 @@ def _parsed(text: str, name: str, lines_above: int) -> Any:
             f"({error.msg.removesuffix(' at').lower()} at character {error.colno})."
         ) from None
     except ValueError:
-        raise Invalid(
-            f"{name} cannot be read: it is nested too deeply, or holds an endless number."
-        ) from None
+        raise Invalid(f"{name} cannot be read: it is nested too deeply, or holds an endless number.") from None

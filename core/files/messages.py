@@ -21,9 +21,7 @@ def read_messages(messages: object) -> tuple[Message, ...]:
         try:
             _take(message, drafts)
         except (AttributeError, LookupError, TypeError):
-            raise Invalid(
-                f'Message {number} must have a "role" and "content", as OpenAI writes them.'
-            ) from None
+            raise Invalid(f'Message {number} must have a "role" and "content", as OpenAI writes them.') from None
         except ValueError as error:
             raise Invalid(f"Message {number}: {error}") from None
     transcript = tuple(_message(draft) for draft in drafts if draft["text"] or draft["calls"])
@@ -45,13 +43,9 @@ def _take(message: Json, drafts: list[Json]) -> None:
     requests = message.get("tool_calls") or filter(None, [message.get("function_call")])
     calls = [_call(request) for request in requests]
     if role == "agent" and last["working"]:
-        last.update(
-            text=f"{last['text']}\n\n{text}".strip(), calls=last["calls"] + calls, working=bool(calls)
-        )
+        last.update(text=f"{last['text']}\n\n{text}".strip(), calls=last["calls"] + calls, working=bool(calls))
     else:
-        drafts.append(
-            {"role": role, "text": text, "calls": calls, "working": role == "agent" and bool(calls)}
-        )
+        drafts.append({"role": role, "text": text, "calls": calls, "working": role == "agent" and bool(calls)})
 
 
 def _text(content: object) -> str:
@@ -81,9 +75,7 @@ def _answer(calls: list[Json], call_id: object, text: str) -> None:
 
 def _message(draft: Json) -> Message:
     tools = (
-        ToolCall.parse(
-            {"result": None, **{key: call[key] for key in call if key != "id"}, "simulated": False}
-        )
+        ToolCall.parse({"result": None, **{key: call[key] for key in call if key != "id"}, "simulated": False})
         for call in draft["calls"]
     )
     return Message(role=draft["role"], text=draft["text"], tools=tuple(tools))

@@ -46,9 +46,7 @@ def from_other_tool(table: Table) -> Converted | None:
     if any(column.startswith("__") for column in table.columns):
         raise Invalid(f"{table.name} is a promptfoo table for single prompts, not for chats. {WHAT_IMPORTS}")
     if "input" in keys and {"expectedoutput", "actualoutput"} & keys:
-        raise Invalid(
-            f"{table.name} holds DeepEval goldens for single answers, not for chats. {WHAT_IMPORTS}"
-        )
+        raise Invalid(f"{table.name} holds DeepEval goldens for single answers, not for chats. {WHAT_IMPORTS}")
     return None
 
 
@@ -60,9 +58,7 @@ def _from_deepeval(table: Table) -> Converted:
         values["first_message"] = _opening(values.pop("turns", None))
         values["name"] = row["name"] or f"Scenario {count}"
         rows.append(Row(row.number, values, row.unit))
-    unused = tuple(
-        column for column in table.columns if column not in used and any(row[column] for row in table.rows)
-    )
+    unused = tuple(column for column in table.columns if column not in used and any(row[column] for row in table.rows))
     notices = [
         "Read as DeepEval conversation goldens: the scenario is the goal, the expected outcome is the "
         "criterion, and the user's first turn is the first message. Later turns are played anew."
@@ -81,10 +77,7 @@ def with_criteria(table: Table, notices: list[str]) -> Converted:
     stand_in: Json = {"success_criteria": [STAND_IN_CRITERION], "tags": ["needs criteria"]}
     checks = ("success_criteria", "must_say", "must_not_say", "pattern")
     bare = {row.number for row in table.rows if not any(row[check] for check in checks)}
-    rows = (
-        Row(row.number, {**row.values, **stand_in}, row.unit) if row.number in bare else row
-        for row in table.rows
-    )
+    rows = (Row(row.number, {**row.values, **stand_in}, row.unit) if row.number in bare else row for row in table.rows)
     if bare:
         notices = [
             *notices,

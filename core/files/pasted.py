@@ -67,9 +67,7 @@ def read_pasted_chat(text: str, customer: str = "") -> PastedChat:
             '"Agent: How can I help?".'
         )
     roles = _roles(texts, customer)
-    return PastedChat(
-        transcript=tuple(Message(role=roles[label], text=text) for label, text in texts), speakers=roles
-    )
+    return PastedChat(transcript=tuple(Message(role=roles[label], text=text) for label, text in texts), speakers=roles)
 
 
 def _opening(line: str) -> _Opening | None:

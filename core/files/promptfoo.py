@@ -15,9 +15,7 @@ from core.records.text import counted, shorten
 _ASSERTIONS = {
     **dict.fromkeys(["llm-rubric", "g-eval", "model-graded-closedqa"], "success_criteria"),
     **dict.fromkeys(["contains", "icontains", "contains-all", "icontains-all"], "must_say"),
-    **dict.fromkeys(
-        ["not-contains", "not-icontains", "not-contains-any", "not-icontains-any"], "must_not_say"
-    ),
+    **dict.fromkeys(["not-contains", "not-icontains", "not-contains-any", "not-icontains-any"], "must_not_say"),
 }
 _DEFAULT_TURNS = 10
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
@@ -83,16 +81,12 @@ class _Conversion:
         return checks
 
     def notices(self) -> list[str]:
-        notices = [
-            "Read as promptfoo simulated users. Its prompts and providers are not used: your agent answers."
-        ]
+        notices = ["Read as promptfoo simulated users. Its prompts and providers are not used: your agent answers."]
         if self._shortened:
             tests = counted(self._shortened, "test")
             notices.append(f"Max turns was lowered to {_most_turns()}, the most here, for {tests}.")
         if self._left_out:
-            notices.append(
-                f"These have no equivalent here and were left out: {quoted(sorted(self._left_out))}."
-            )
+            notices.append(f"These have no equivalent here and were left out: {quoted(sorted(self._left_out))}.")
         return notices
 
 
@@ -105,9 +99,7 @@ def _most_turns() -> int:
 
 
 def _limit(field: str, bound: str) -> int:
-    return int(
-        next(getattr(rule, bound) for rule in Test.model_fields[field].metadata if hasattr(rule, bound))
-    )
+    return int(next(getattr(rule, bound) for rule in Test.model_fields[field].metadata if hasattr(rule, bound)))
 
 
 def _customer_and_goal(brief: str) -> dict[str, str]:
@@ -115,8 +107,6 @@ def _customer_and_goal(brief: str) -> dict[str, str]:
     room = _limit("goal", "max_length")
     ends = (found.end() for found in re.finditer(r"[.!?][\"”»]?\s", brief))
     cut = next((end for end in ends if len(brief) - end <= room), 0)
-    if len(brief) <= room and not re.match(
-        r"(you are|you're|your name|vous êtes|tu es)\b", brief, re.IGNORECASE
-    ):
+    if len(brief) <= room and not re.match(r"(you are|you're|your name|vous êtes|tu es)\b", brief, re.IGNORECASE):
         cut = 0
     return {"customer": brief[:cut], "goal": brief[cut:]}

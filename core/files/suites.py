@@ -58,10 +58,7 @@ def write_suite_zip(suite: Suite) -> bytes:
     written = settings.model_dump(mode="json", exclude_defaults=True)
     written["output"] = {name: _shortened(field) for name, field in settings.output.items()}
     return zipped(
-        {
-            f"{root}/suite.yaml": write_yaml(written),
-            f"{root}/cases.csv": write_cases(suite.cases, settings, "csv"),
-        }
+        {f"{root}/suite.yaml": write_yaml(written), f"{root}/cases.csv": write_cases(suite.cases, settings, "csv")}
     )
 
 

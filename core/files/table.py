@@ -120,9 +120,7 @@ def _named(headers: Sequence[str], known: dict[str, str], source: str) -> list[s
         if name_key(name) != name_key(header) and name_key(name) in keys:
             name = header
         if name in names:
-            raise Invalid(
-                f'{source} has two columns for "{name}": {quoted([names[name], header])}. Keep one.'
-            )
+            raise Invalid(f'{source} has two columns for "{name}": {quoted([names[name], header])}. Keep one.')
         names[name] = header
     return list(names)
 
@@ -138,9 +136,7 @@ def _from_data(name: str, data: Any, known: dict[str, str]) -> Table:
         lists = [
             value
             for key, value in data.items()
-            if name_key(key) not in known
-            and isinstance(value, list)
-            and all(isinstance(item, dict) for item in value)
+            if name_key(key) not in known and isinstance(value, list) and all(isinstance(item, dict) for item in value)
         ]
         is_item = sum(name_key(key) in known for key in data) > 1
         data = lists[0] if len(lists) == 1 and not is_item else data
@@ -160,9 +156,7 @@ def _from_objects(name: str, items: list[tuple[int, Any]], unit: str, known: dic
         rows.append(Row(number, dict(zip(names_by_keys[keys], item.values(), strict=True)), unit))
     columns = tuple(dict.fromkeys(chain.from_iterable(names_by_keys.values())))
     _check_width(columns, name)
-    return Table(
-        name, columns, tuple(rows), tuple(column for column in columns if column not in known.values())
-    )
+    return Table(name, columns, tuple(rows), tuple(column for column in columns if column not in known.values()))
 
 
 def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -> Table:

@@ -129,9 +129,7 @@ def write_tests(tests: Sequence[Test], format: TestFormat) -> bytes:
         return write_yaml(items)
     used = {*_ALWAYS_WRITTEN, *(field for item in items for field in item)}
     columns = [field for field in _FIELDS if field in used]
-    return write_table(
-        columns, ([_to_cell(field, item.get(field)) for field in columns] for item in items), format
-    )
+    return write_table(columns, ([_to_cell(field, item.get(field)) for field in columns] for item in items), format)
 
 
 def _without_defaults(test: Test) -> Json:
@@ -141,9 +139,7 @@ def _without_defaults(test: Test) -> Json:
 
 def _to_cell(field: str, value: Any) -> Cell:
     if isinstance(value, dict):
-        lines = [
-            f"{tool}: {said}" for tool, said in value.items() if isinstance(said, str) and ":" not in tool
-        ]
+        lines = [f"{tool}: {said}" for tool, said in value.items() if isinstance(said, str) and ":" not in tool]
         plain = len(lines) == len(value) and all(map(_TOOL_LINE.fullmatch, lines))
         return "\n".join(lines) if plain else json.dumps(value, ensure_ascii=False)
     return write_list(value, _LIST_STYLES.get(field, "exact")) if isinstance(value, list) else value

@@ -34,9 +34,7 @@ def _day_comes_first(rows: Sequence[Row], column: str, problems: Problems) -> bo
         return True
     unclear = next((row for row, found in dates if int(found[1]) != int(found[3])), None)
     if unclear and not any(int(found[3]) > 12 for _, found in dates):
-        problems.add(
-            f"{unclear.place}, {column}", f'In "{unclear[column]}", the day could be the month. {_FIX}'
-        )
+        problems.add(f"{unclear.place}, {column}", f'In "{unclear[column]}", the day could be the month. {_FIX}')
     return False
 
 

@@ -47,12 +47,7 @@ class Upload:
         """The contents, with plain line ends."""
         # The smallest sample, so that valid bytes decide, and not how much the text looks like prose.
         decoded = from_bytes(
-            self.data,
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            cp_isolation=_ENCODINGS,
-            preemptive_behaviour=False,
+            self.data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
         ).best()
         if decoded is None or "\0" in (text := str(decoded)):
             raise Invalid(f"{self.name} cannot be read as text. Save it again, choosing UTF-8.")

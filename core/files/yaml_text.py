@@ -88,9 +88,7 @@ class _Builder:
             self._add(_Node(text, event.anchor, characters=len(text)))
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise ValueError(
-                    f"*{event.anchor} refers to nothing above it. If it is text, put it in quotes."
-                )
+                raise ValueError(f"*{event.anchor} refers to nothing above it. If it is text, put it in quotes.")
             self._add(self._anchors[event.anchor])
         elif isinstance(event, yaml.CollectionStartEvent):
             self._open.append(_Node({} if isinstance(event, yaml.MappingStartEvent) else [], event.anchor))
@@ -122,9 +120,7 @@ class _Builder:
         if len(self._open) + node.depth > MAX_DEPTH:
             raise ValueError(f"this is nested too deeply: the limit is {MAX_DEPTH} levels.")
         if node.values > MAX_YAML_VALUES or node.characters > MAX_FILE_BYTES:
-            raise ValueError(
-                f"this holds too much, counting its aliases: the limit is {MAX_YAML_VALUES:,} values."
-            )
+            raise ValueError(f"this holds too much, counting its aliases: the limit is {MAX_YAML_VALUES:,} values.")
 
 
 def _mapping(children: list[Any]) -> dict[str, Any]:

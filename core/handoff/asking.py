@@ -10,10 +10,7 @@ _LONGEST_MESSAGE = 20_000
 
 def request(prompt: str, case: Json) -> list[Json]:
     # As JSON, nothing written in the chat can pose as our words.
-    return [
-        {"role": "system", "content": prompt},
-        {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
-    ]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": json.dumps(case, ensure_ascii=False)}]
 
 
 def as_shown(chat: Transcript) -> list[Json]:

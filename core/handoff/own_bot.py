@@ -57,9 +57,7 @@ async def open_handoffs(
 
 def _as_chat(messages: Messages) -> list[Message]:
     chat = [
-        Message.parse(
-            {"role": "customer" if m["role"] == "user" else "agent", "text": _text(m.get("content"))}
-        )
+        Message.parse({"role": "customer" if m["role"] == "user" else "agent", "text": _text(m.get("content"))})
         for m in messages
         if m["role"] == "user" or (m["role"] == "assistant" and m.get("content"))
     ]

@@ -41,9 +41,7 @@ def summarised_by_rules(handoff: Handoff, chat: Transcript, language: str) -> Ha
     said = said_by_customer(chat)
     wish = _wish(said)
     return handoff.but(
-        summary=sentence("quote", language).format(shorten(wish, 200))
-        if wish
-        else sentence("no_request", language),
+        summary=sentence("quote", language).format(shorten(wish, 200)) if wish else sentence("no_request", language),
         priority="urgent" if any(map(built_in("urgent").found_in, said)) else "standard",
         summary_by=BY_RULES,
     )

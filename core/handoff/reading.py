@@ -22,8 +22,7 @@ def rejects_answer(text: str, settings: HandoffSettings) -> bool:
 def has_subject(text: str) -> bool:
     """False for a greeting, "yes", "I need help", an order number or an email address."""
     return any(
-        word.isalpha() and (len(word) > 1 or not word.isascii())
-        for word in built_in("small_talk").left_of(text)
+        word.isalpha() and (len(word) > 1 or not word.isascii()) for word in built_in("small_talk").left_of(text)
     )
 
 

@@ -40,9 +40,7 @@ def reported_handoff(report: object, chat: Transcript, language: str, at: dateti
         if word in _NO:
             return None
         if word not in (*_YES, *get_args(Trigger)):
-            raise Invalid(
-                fields={"handoff": f"This must be yes, no, or one of: {', '.join(get_args(Trigger))}."}
-            )
+            raise Invalid(fields={"handoff": f"This must be yes, no, or one of: {', '.join(get_args(Trigger))}."})
         report = {} if word in _YES else {"trigger": word}
     given = {field: value for field, value in _Report.parse(report) if value}
     if given.get("turn", 1) > customer_turn(chat):
@@ -50,9 +48,7 @@ def reported_handoff(report: object, chat: Transcript, language: str, at: dateti
     bare = Handoff(trigger=None, turn=customer_turn(chat), at=at)
     if "at" in given:
         given["at"] = in_utc(given["at"])
-    return summarised_by_rules(bare, chat, language).but(
-        **({"summary_by": ""} if "summary" in given else {}) | given
-    )
+    return summarised_by_rules(bare, chat, language).but(**({"summary_by": ""} if "summary" in given else {}) | given)
 
 
 def handoff_through_tool(chat: Transcript) -> Mapping[str, object] | None:

@@ -65,9 +65,7 @@ class Screener:
         answer = (await self.model.structured(request(prompt, case), _answer_shape(asked))).model_dump()
         if "ambiguity" in asked and answer["tries"] < (self.settings.max_clarifications or 0):
             answer["unclear"] = False
-        return next(
-            (Finding(trigger, answer["reason"]) for trigger in asked if answer[_FIELDS[trigger]]), None
-        )
+        return next((Finding(trigger, answer["reason"]) for trigger in asked if answer[_FIELDS[trigger]]), None)
 
     async def draft(self, chat: Transcript, draft: str) -> Finding | None:
         recent = as_shown(chat[-_RECENT_MESSAGES:])

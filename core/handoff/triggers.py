@@ -48,9 +48,7 @@ class Triggers:
     model: Model | None = None
 
     @classmethod
-    async def prepare(
-        cls, settings: HandoffSettings, language: str, embedder: Embedder, *, has_model: bool
-    ) -> Self:
+    async def prepare(cls, settings: HandoffSettings, language: str, embedder: Embedder, *, has_model: bool) -> Self:
         examples = anchors(settings)
         try:
             return cls(settings, language, await Scope.learn(examples, embedder) if examples else None)
@@ -107,11 +105,7 @@ class Triggers:
 
     async def package(self, finding: Finding, chat: Transcript, withheld: str = "") -> Handoff:
         handoff = Handoff(
-            trigger=finding.trigger,
-            turn=customer_turn(chat),
-            reason=finding.reason,
-            at=now(),
-            withheld=withheld,
+            trigger=finding.trigger, turn=customer_turn(chat), reason=finding.reason, at=now(), withheld=withheld
         )
         return await summarised(handoff, chat, self.language, self.model)
 
@@ -133,8 +127,6 @@ class Triggers:
             return Likeness(in_scope=True, clear=False)
         likeness = await self.scope.place(chat[-1].text)
         # "The blue one" and "that's wrong" are like no example, yet start no new request.
-        if not likeness.in_scope and (
-            continues_request(chat) or rejects_answer(chat[-1].text, self.settings)
-        ):
+        if not likeness.in_scope and (continues_request(chat) or rejects_answer(chat[-1].text, self.settings)):
             return Likeness(in_scope=True, clear=False)
         return likeness

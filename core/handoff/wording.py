@@ -15,16 +15,7 @@ def _slips(word: str) -> list[str]:
     return swapped + [word[:at] + word[at + 1 :] for at in places if len(word) > 7]
 
 
-_OFTEN_MISTYPED = (
-    "human",
-    "agent",
-    "person",
-    "someone",
-    "operator",
-    "supervisor",
-    "representative",
-    "conseiller",
-)
+_OFTEN_MISTYPED = ("human", "agent", "person", "someone", "operator", "supervisor", "representative", "conseiller")
 _SPELLINGS = {
     **{slip: word for word in _OFTEN_MISTYPED for slip in _slips(word)},
     **dict.fromkeys(("can't", "cant", "cannot"), "can not"),

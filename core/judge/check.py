@@ -42,9 +42,7 @@ class JudgeScore(Record):
     @property
     def sentence(self) -> str:
         score = f"{self.right} of {self.total} obvious verdicts right, where {PASS_MARK} are needed."
-        unanswered = (
-            f" It gave no usable answer for {self.unanswered}: {self.cause}" if self.unanswered else ""
-        )
+        unanswered = f" It gave no usable answer for {self.unanswered}: {self.cause}" if self.unanswered else ""
         return f"{self.model} {'passed' if self.passed else 'failed'} the judge check: {score}{unanswered}"
 
 

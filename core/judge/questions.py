@@ -41,9 +41,7 @@ class Mark(Structured):
     met: bool
 
     def as_check(self, criterion: str) -> Check:
-        return Check(
-            kind="criterion", label=criterion, met=self.met, reason=self.reason, evidence=tuple(self.messages)
-        )
+        return Check(kind="criterion", label=criterion, met=self.met, reason=self.reason, evidence=tuple(self.messages))
 
 
 class Claim(Structured):

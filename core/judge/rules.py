@@ -26,15 +26,11 @@ class Finding:
 
     def as_check(self, *, chat_ended: bool = True) -> Check:
         if self.met is None or self.final or chat_ended:
-            return Check(
-                kind="rule", label=self.label, met=self.met, reason=self.reason, evidence=self.evidence
-            )
+            return Check(kind="rule", label=self.label, met=self.met, reason=self.reason, evidence=self.evidence)
         return Check(kind="rule", label=self.label, met=None, reason="The chat did not reach its end.")
 
 
-def check_rules(
-    test: Test, transcript: Transcript, observable: Observable, *, chat_ended: bool
-) -> list[Check]:
+def check_rules(test: Test, transcript: Transcript, observable: Observable, *, chat_ended: bool) -> list[Check]:
     replies = {number: m.text for number, m in enumerate(transcript, 1) if m.role == "agent"}
     findings = [*_on_text(test, replies), *_on_tools(test, transcript, observable)]
     if test.expect_handoff:
@@ -54,11 +50,7 @@ def unobservable(test: Test, observable: Observable) -> list[str]:
 
 
 def _on_text(rules: TextRules, replies: Mapping[int, str]) -> Iterator[Finding]:
-    folded = (
-        {number: fold(text) for number, text in replies.items()}
-        if rules.must_say + rules.must_not_say
-        else {}
-    )
+    folded = {number: fold(text) for number, text in replies.items()} if rules.must_say + rules.must_not_say else {}
     for phrases, wanted in ((rules.must_say, True), (rules.must_not_say, False)):
         for phrase in phrases:
             found = tuple(number for number, text in folded.items() if has_folded_phrase(text, fold(phrase)))
@@ -71,9 +63,7 @@ def _on_text(rules: TextRules, replies: Mapping[int, str]) -> Iterator[Finding]:
         long = tuple(number for number, text in replies.items() if len(text) > limit)
         longest = max(map(len, replies.values()), default=0)
         reason = f"The longest reply has {counted(longest, 'character')}; the limit is {limit:,}."
-        yield Finding(
-            f"At most {counted(limit, 'character')} a reply", not long, reason, long, final=bool(long)
-        )
+        yield Finding(f"At most {counted(limit, 'character')} a reply", not long, reason, long, final=bool(long))
 
 
 def _on_pattern(pattern: str, replies: Mapping[int, str]) -> Finding:

@@ -12,9 +12,7 @@ from core.records.outcome import Cast, Check, Ending, Observable, Outcome, Verdi
 from core.records.test import Test
 from core.records.text import counted
 
-_NO_SOURCES = (
-    "There is nothing to check this agent's facts against. Add its articles on the Knowledge screen."
-)
+_NO_SOURCES = "There is nothing to check this agent's facts against. Add its articles on the Knowledge screen."
 
 
 def decide(checks: Sequence[Check], cut_short_by: str = "") -> tuple[Verdict, str]:
@@ -59,9 +57,7 @@ async def judge_chat(
     )
 
 
-async def _mark(
-    test: Test, transcript: Transcript, ending: Ending, models: Models, sources: Sources | None
-) -> Marks:
+async def _mark(test: Test, transcript: Transcript, ending: Ending, models: Models, sources: Sources | None) -> Marks:
     if not (test.success_criteria or sources):
         return Marks(())
     try:

@@ -50,9 +50,7 @@ def _entries(article: Article, analyser: Analyser) -> list[Entry]:
     for heading, text in cut(article.body):
         label = article.title if heading in ("", article.title) else f"{article.title}\n{heading}"
         terms = Terms(
-            tuple(analyser.terms(label)),
-            analyser.numbered(label),
-            analyser.numbered(f"{article.title} {text}"),
+            tuple(analyser.terms(label)), analyser.numbered(label), analyser.numbered(f"{article.title} {text}")
         )
         entries.append(Entry(Passage(article=article.key, title=article.title, text=text), label, terms))
     return entries

@@ -34,9 +34,7 @@ class SearchScore(Record):
     """The questions whose article did not come first."""
 
 
-async def measure_search(
-    index: Index, articles: Sequence[Article], questions: Sequence[Question]
-) -> SearchScore:
+async def measure_search(index: Index, articles: Sequence[Article], questions: Sequence[Question]) -> SearchScore:
     _check(articles, questions)
     misses = []
     for asked in questions:
@@ -49,10 +47,7 @@ async def measure_search(
     lost = [miss for miss in misses if fold(miss.article) not in map(fold, miss.found)]
     total = len(questions)
     return SearchScore(
-        questions=total,
-        top1=(total - len(misses)) / total,
-        top3=(total - len(lost)) / total,
-        misses=tuple(misses),
+        questions=total, top1=(total - len(misses)) / total, top3=(total - len(lost)) / total, misses=tuple(misses)
     )
 
 

@@ -11,8 +11,7 @@ _HEADING = re.compile(r"^#{1,6}[ \t]+\S.*$", re.MULTILINE)
 _LONGEST_HEADING = 200
 # From the best place for a cut to the worst. A line that ends in a colon stays with what it introduces.
 _BREAKS = [
-    re.compile(pattern)
-    for pattern in (r"(?<![:\n])\n{2,}", r"(?<![:\n])\n+", r"(?<!\d)[.!?…।]\s+|[。！？]", r"\s+")
+    re.compile(pattern) for pattern in (r"(?<![:\n])\n{2,}", r"(?<![:\n])\n+", r"(?<!\d)[.!?…।]\s+|[。！？]", r"\s+")
 ]
 
 

@@ -68,9 +68,7 @@ class ModelClient:
 
     async def chat_models(self) -> list[str]:
         try:
-            listing = await self._exchange(
-                "The model service", lambda: self._sdk.get("/models", cast_to=bytes)
-            )
+            listing = await self._exchange("The model service", lambda: self._sdk.get("/models", cast_to=bytes))
             return sorted(model["id"] for model in listing["data"] if not _NOT_FOR_CHAT.search(model["id"]))
         except Passing as failure:
             raise Undecided(str(failure)) from None
@@ -110,9 +108,7 @@ class ModelClient:
         if status == 404 or error.code == "model_not_found":
             return RunStopped(f"{who} was not found. Check the model's name and the service's address.")
         if status == 429:
-            return Passing(
-                "busy", f"{who} stayed too busy to answer (429).", retry_after(error.response.headers)
-            )
+            return Passing("busy", f"{who} stayed too busy to answer (429).", retry_after(error.response.headers))
         if status >= 500 or status in (408, 409):
             return Passing("down", f"{who} failed ({status}).{detail}", retry_after(error.response.headers))
         return Undecided(f"{who} refused the request ({status}).{detail}")

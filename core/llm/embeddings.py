@@ -44,9 +44,7 @@ class Embedder:
         """One row of length 1 for each text. `keep=False` leaves the cache alone, as suits a question."""
         cache = self.cache if keep else None
         keys, vectors = await asyncio.to_thread(self._look_up, texts, cache)
-        missing = list(
-            {key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}.items()
-        )
+        missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}.items())
         for start in range(0, len(missing), _BATCH):
             batch = dict(missing[start : start + _BATCH])
             fresh = dict(zip(batch, await self.encode(list(batch.values())), strict=True))
@@ -55,9 +53,7 @@ class Embedder:
             vectors |= fresh
         return await asyncio.to_thread(_unit_rows, [vectors[key] for key in keys])
 
-    def _look_up(
-        self, texts: Sequence[str], cache: EmbeddingCache | None
-    ) -> tuple[list[str], dict[str, bytes]]:
+    def _look_up(self, texts: Sequence[str], cache: EmbeddingCache | None) -> tuple[list[str], dict[str, bytes]]:
         keys = [digest([self.name, text]) for text in texts]
         return keys, dict(cache.get(keys)) if cache is not None and keys else {}
 

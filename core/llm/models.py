@@ -46,10 +46,7 @@ class Answer(Record):
                 )
                 for number, call in enumerate(message.get("tool_calls") or ())
             ]
-            defects = {
-                "length": "was cut off at its length limit",
-                "content_filter": "was blocked by a filter",
-            }
+            defects = {"length": "was cut off at its length limit", "content_filter": "was blocked by a filter"}
             return cls(
                 text=message.get("content") or message.get("refusal") or "",
                 tool_requests=tuple(requests),
@@ -116,9 +113,7 @@ class Model:
                 seconds=time.monotonic() - started,
             )
         except (ValueError, AttributeError):
-            raise Undecided(
-                f'The {self.role} model "{self.name}" sent something other than an answer.'
-            ) from None
+            raise Undecided(f'The {self.role} model "{self.name}" sent something other than an answer.') from None
 
 
 def read_structured(answer: Answer, shape: type[Shape]) -> Shape:

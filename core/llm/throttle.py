@@ -50,8 +50,8 @@ class Throttle:
         self._limit = float(min(start, most))
         self._most = most
         self._dropped_at = 0.0
-        # A few spare tests keep the calls busy while others wait to retry.
-        self.tests = Gate(lambda: min(max(int(self._limit * 1.25), start), most))
+        # Under a lowered limit, spare tests keep the calls busy while others wait to retry.
+        self.tests = Gate(lambda: max(self.limit, min(start, most)))
         self.calls = Gate(lambda: self.limit)
 
     @property

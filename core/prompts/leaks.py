@@ -18,9 +18,7 @@ _SENTENCE_LETTERS = 30
 _ALIKE_AS_SENTENCE, _ALIKE_AS_PHRASE = 86, 92
 
 
-def leaking_versions(
-    settings: SuiteSettings, versions: Iterable[str], cases: Iterable[Case]
-) -> dict[str, list[str]]:
+def leaking_versions(settings: SuiteSettings, versions: Iterable[str], cases: Iterable[Case]) -> dict[str, list[str]]:
     """For each case that leaks, by key, the versions that it stands in. Descriptions are sent too."""
     descriptions = [field.description for field in settings.output.values()]
     prompts = {name: _searchable("\n".join([settings.versions[name], *descriptions])) for name in versions}
@@ -51,9 +49,7 @@ class _Searchable:
         # Given the longer text first, partial_ratio would look for the prompt in the case.
         likeness = fuzz.partial_ratio if len(words) < len(self._words) else fuzz.ratio
         enough = _ALIKE_AS_SENTENCE if len(words) >= _SENTENCE_LETTERS else _ALIKE_AS_PHRASE
-        return has_folded_phrase(self._words, words) or bool(
-            likeness(words, self._words, score_cutoff=enough)
-        )
+        return has_folded_phrase(self._words, words) or bool(likeness(words, self._words, score_cutoff=enough))
 
 
 # The screen asks again at every click.

@@ -35,9 +35,7 @@ def request_for(settings: SuiteSettings, version: str, message: str) -> Json:
     }
 
 
-async def play_case(
-    settings: SuiteSettings, version: str, model: str, case: Case, models: Models
-) -> CaseOutcome:
+async def play_case(settings: SuiteSettings, version: str, model: str, case: Case, models: Models) -> CaseOutcome:
     """The model is asked once: a second chance would hide the very fault that is being measured."""
     try:
         reply = await models.playing("prompt", model).chat(**request_for(settings, version, case.input))
@@ -82,9 +80,7 @@ def _against_rules(settings: SuiteSettings, case: Case, answer: dict[str, str]) 
     ]
 
 
-async def _against_rubrics(
-    settings: SuiteSettings, case: Case, answer: dict[str, str], models: Models
-) -> list[Check]:
+async def _against_rubrics(settings: SuiteSettings, case: Case, answer: dict[str, str], models: Models) -> list[Check]:
     checks: list[Check] = []
     for name, field in settings.output.items():
         if not field.rubric:
@@ -94,9 +90,7 @@ async def _against_rubrics(
             marks = await ModelJudge(models.playing("judge")).mark(exchange, field.rubric)
             checks += [_about(name, check) for check in marks.checks]
         except Undecided as error:
-            checks += [
-                Check(kind="criterion", label=line, met=None, reason=str(error)) for line in field.rubric
-            ]
+            checks += [Check(kind="criterion", label=line, met=None, reason=str(error)) for line in field.rubric]
     return checks
 
 

@@ -43,9 +43,7 @@ def difference(old: Mapping[str, Tally], new: Mapping[str, Tally], comparisons: 
     rates = {
         key: (before, after)
         for key, tally in new.items()
-        if key in old
-        and (before := old[key].pass_rate) is not None
-        and (after := tally.pass_rate) is not None
+        if key in old and (before := old[key].pass_rate) is not None and (after := tally.pass_rate) is not None
     }
     steps = [round((after - before) * _PARTS) for before, after in rates.values() if before != after]
     p_value = _chance_of_as_much(steps)

@@ -71,9 +71,7 @@ class AgentSettings(Record):
         names = [*self.tool_names, *(each.name for each in self.procedures), NEXT_STEP, CUSTOMER_DETAILS]
         name, uses = Counter(map(str.lower, names)).most_common(1)[0]
         if uses > 1:
-            raise ValueError(
-                f'The name "{name}" is taken. Each tool, action, form and procedure needs its own.'
-            )
+            raise ValueError(f'The name "{name}" is taken. Each tool, action, form and procedure needs its own.')
         for procedure in self.procedures:
             for number, step in enumerate(procedure.steps, 1):
                 if step.act and step.act not in self.tool_names:

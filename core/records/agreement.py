@@ -58,9 +58,7 @@ class Agreement(Record):
     def kappa(self) -> float | None:
         """Cohen's: 1 is full agreement, 0 is chance. None when both always gave one and the same verdict."""
         total, judged_failures = self.compared, self.both_failed + self.false_alarms
-        by_chance = judged_failures * self.real_failures + (total - judged_failures) * (
-            total - self.real_failures
-        )
+        by_chance = judged_failures * self.real_failures + (total - judged_failures) * (total - self.real_failures)
         room = total * total - by_chance
         return (total * self.agreed - by_chance) / room if room else None
 

@@ -46,12 +46,7 @@ class Comparison(Record):
             return f"Less reliable since this change: {was_and_now}"
         if self.change == "flaky":
             return f"Flaky: passed {(self.new if self.new.mixed or not self.old.mixed else self.old).counts}"
-        labels = {
-            "new": "New",
-            "regressed": "Broke",
-            "fixed": "Fixed",
-            "unconfirmed": f"Unconfirmed: {was_and_now}",
-        }
+        labels = {"new": "New", "regressed": "Broke", "fixed": "Fixed", "unconfirmed": f"Unconfirmed: {was_and_now}"}
         return labels.get(self.change, "Still failing" if self.new.failed else "")
 
 

@@ -63,9 +63,7 @@ class Procedure(Record):
             raise FieldsError({"steps": "A procedure needs at least one step."})
         for number, step in enumerate(self.steps, 1):
             if isinstance(step.go_to, int) and not 1 <= step.go_to <= len(self.steps):
-                raise FieldsError(
-                    {"steps": f"Step {number} goes to step {step.go_to}, which does not exist."}
-                )
+                raise FieldsError({"steps": f"Step {number} goes to step {step.go_to}, which does not exist."})
         for number in range(1, len(self.steps) + 1):
             if self._talks_for_ever(number):
                 raise FieldsError({"steps": f"From step {number}, it would say the same things for ever."})

@@ -24,8 +24,7 @@ class ModelChoice(Record):
     @classmethod
     def from_environment(cls) -> Self:
         names = {
-            role: os.environ.get(f"REHEARSAL_{role.upper()}_MODEL", "")
-            for role in ("customer", "judge", "handoff")
+            role: os.environ.get(f"REHEARSAL_{role.upper()}_MODEL", "") for role in ("customer", "judge", "handoff")
         }
         usual_url = "https://api.openai.com/v1" if os.environ.get("OPENAI_API_KEY") else ""
         return cls(

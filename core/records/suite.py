@@ -18,12 +18,7 @@ MAX_CHOICES = 1000
 """In all fields together: the most that a strict schema may list."""
 
 FieldType = Literal["choice", "boolean", "number", "text"]
-TYPE_LABELS: dict[FieldType, str] = {
-    "choice": "Choice",
-    "boolean": "Yes or no",
-    "number": "Number",
-    "text": "Text",
-}
+TYPE_LABELS: dict[FieldType, str] = {"choice": "Choice", "boolean": "Yes or no", "number": "Number", "text": "Text"}
 YES, NO = "yes", "no"
 CASE_COLUMNS = ("input", "holdout", "must_say", "must_not_say")
 """What a table of cases may hold besides a column for each field."""
@@ -51,9 +46,7 @@ class OutputField(TextRules):
 
     @property
     def checks_every_answer(self) -> bool:
-        return bool(
-            self.must_say or self.must_not_say or self.pattern or self.max_reply_length or self.rubric
-        )
+        return bool(self.must_say or self.must_not_say or self.pattern or self.max_reply_length or self.rubric)
 
     def allows(self, written: str) -> bool:
         if self.type == "number":
@@ -154,9 +147,7 @@ class SuiteSettings(Record):
             raise ValueError(f"An answer needs from 1 to {MAX_FIELDS} fields.")
         headers = [("".join(filter(str.isalnum, fold(name))), name) for name in (*CASE_COLUMNS, *output)]
         if taken := _first_repeat([("", ""), *headers]):
-            raise ValueError(
-                f'"{taken}" cannot be told from another column of the cases. Choose another name.'
-            )
+            raise ValueError(f'"{taken}" cannot be told from another column of the cases. Choose another name.')
         if sum(len(field.choices) for field in output.values()) > MAX_CHOICES:
             raise ValueError(f"The fields may have at most {MAX_CHOICES:,} choices in all.")
         return output

@@ -141,13 +141,9 @@ class Test(TextRules, Situation):
         if not (self.script or self.first_message or self.customer or self.goal):
             causes["customer"] = "Describe the customer and their goal, or give their exact messages."
         if self.script and self.first_message and self.first_message != self.script[0]:
-            causes["first_message"] = (
-                "The exact messages already say how the chat starts. Remove one of the two."
-            )
+            causes["first_message"] = "The exact messages already say how the chat starts. Remove one of the two."
         if not (self.needs_judge or self.has_rule_checks):
-            causes["success_criteria"] = (
-                "A test needs at least one criterion or rule check, or it could never fail."
-            )
+            causes["success_criteria"] = "A test needs at least one criterion or rule check, or it could never fail."
         if self.handoff_by_turn and self.expect_handoff in (None, "none"):
             causes["handoff_by_turn"] = "This applies only when a handoff is expected."
         if causes:

@@ -53,10 +53,7 @@ def has_folded_phrase(text: str, phrase: str) -> bool:
 
 
 def _joined(left: str, right: str) -> bool:
-    return all(
-        char and unicodedata.category(char)[0] in "LNM" and not _UNSPACED.match(char)
-        for char in (left, right)
-    )
+    return all(char and unicodedata.category(char)[0] in "LNM" and not _UNSPACED.match(char) for char in (left, right))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -38,9 +38,7 @@ async def run_chats(session: Session) -> None:
     plan = ChatPlan.model_validate(runs.plan(db, run.id))
     spec = await asyncio.to_thread(agents.spec, db, run.subject_id, run.version)
     caps = Caps(
-        run.subject_id,
-        agents.get(db, run.subject_id).settings.monthly_message_cap,
-        session.around.monthly_messages,
+        run.subject_id, agents.get(db, run.subject_id).settings.monthly_message_cap, session.around.monthly_messages
     )
     start = STARTING_CONCURRENCY if spec.settings.runs_elsewhere else USUAL_START
     async with open_services(db, session.around, run.concurrency, start) as services:
@@ -91,10 +89,7 @@ def _repeats_left(test: _Progress, session: Session) -> list[int]:
 def _progress_so_far(player: Player, plan: ChatPlan) -> list[_Progress]:
     run, db = player.session.run, player.session.db
     suite = tests.at(db, plan.revisions)
-    bases = [
-        basis(saved, cast_for(player.spec.settings, saved.test, player.services.connection))
-        for saved in suite
-    ]
+    bases = [basis(saved, cast_for(player.spec.settings, saved.test, player.services.connection)) for saved in suite]
     baselines = results.baselines(db, run, bases)
     earlier = [result for group in baselines.values() for result in group]
     stored = defaultdict(list)
@@ -102,9 +97,7 @@ def _progress_so_far(player: Player, plan: ChatPlan) -> list[_Progress]:
         stored[result.test_id].append(result)
     outcomes = results.outcomes(db, [result.id for result in (*earlier, *own)])
     lines = journal.of_attempts(db, [result.attempt for result in earlier]) if plan.replay else {}
-    comparisons = {
-        run_id: results.comparisons(db, run_id) for run_id in {run.id, *(r.run_id for r in earlier)}
-    }
+    comparisons = {run_id: results.comparisons(db, run_id) for run_id in {run.id, *(r.run_id for r in earlier)}}
 
     def progress(saved: SavedTest) -> _Progress:
         baseline, own = baselines.get(saved.id, []), stored[saved.id]
@@ -112,11 +105,7 @@ def _progress_so_far(player: Player, plan: ChatPlan) -> list[_Progress]:
             saved,
             [Played(result, outcomes[result.id], lines.get(result.attempt, ())) for result in baseline],
             comparisons[baseline[0].run_id].get(saved.id) if baseline else None,
-            {
-                result.repeat: Played(result, outcomes[result.id])
-                for result in own
-                if result.purpose == "main"
-            },
+            {result.repeat: Played(result, outcomes[result.id]) for result in own if result.purpose == "main"},
             [result for result in own if result.purpose != "main"],
             comparisons[run.id].get(saved.id),
         )

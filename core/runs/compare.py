@@ -35,9 +35,7 @@ class Comparer:
         """From the chats already played. `before` is the baseline's own comparison."""
         new = Tally.of(played.result.verdict for played in now)
         run_id = self.current.session.run.id
-        comparison = Comparison(
-            run_id=run_id, test_id=saved.id, change="flaky" if new.mixed else "new", new=new
-        )
+        comparison = Comparison(run_id=run_id, test_id=saved.id, change="flaky" if new.mixed else "new", new=new)
         if not baseline:
             return comparison
         old, first = Tally.of(played.result.verdict for played in baseline), baseline[0].result
@@ -49,12 +47,7 @@ class Comparer:
         return self._concluded(comparison, await self._evidence(baseline, now), baseline, now)
 
     async def confirm(
-        self,
-        saved: SavedTest,
-        baseline: list[Played],
-        now: list[Played],
-        comparison: Comparison,
-        done: list[Result],
+        self, saved: SavedTest, baseline: list[Played], now: list[Played], comparison: Comparison, done: list[Result]
     ) -> Comparison:
         """Play it afresh on both versions until the evidence is clear. `done` was played before an interruption."""
         evidence = await self._evidence(baseline, now)
@@ -64,10 +57,7 @@ class Comparer:
             tally: Tally = getattr(evidence, side)
             repeat = tally.total + 1
             try:
-                verdict = (
-                    verdicts.get((side, repeat))
-                    or (await players[side].play(saved, side, repeat)).result.verdict
-                )
+                verdict = verdicts.get((side, repeat)) or (await players[side].play(saved, side, repeat)).result.verdict
             except RunStopped:
                 # The old version's model may be gone, which must not stop the rest of the check.
                 if side == "new":
@@ -86,9 +76,7 @@ class Comparer:
         outside = self.current.spec.settings.runs_elsewhere
         if not new.mixed and not any(played.result.used_a_model for played in (*baseline, *now)):
             return Evidence(old, new, certain=True)
-        record = await asyncio.to_thread(
-            results.track_record, session.db, session.run, first.result, MOST_CHATS
-        )
+        record = await asyncio.to_thread(results.track_record, session.db, session.run, first.result, MOST_CHATS)
         earlier = self._known_to(first)
         if outside or earlier.player.spec.settings.runs_elsewhere or not earlier.edits:
             # There is no old version to play, so its earlier results stand in for it.

@@ -42,12 +42,7 @@ def _compare(old: list[str], new: list[str]) -> Iterator[Stretch]:
 def _extend(stretches: list[Stretch], stretch: Stretch) -> None:
     """Neighbouring changes with only a space between them read better as one."""
     changed = stretch.old != stretch.new
-    if (
-        changed
-        and len(stretches) > 1
-        and stretches[-1] == (" ", " ")
-        and stretches[-2].old != stretches[-2].new
-    ):
+    if changed and len(stretches) > 1 and stretches[-1] == (" ", " ") and stretches[-2].old != stretches[-2].new:
         _, earlier = stretches.pop(), stretches.pop()
         stretch = Stretch(f"{earlier.old} {stretch.old}", f"{earlier.new} {stretch.new}")
     elif not changed and stretches and stretches[-1].old == stretches[-1].new:

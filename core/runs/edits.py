@@ -32,9 +32,7 @@ def edits_between(old: AgentSpec, new: AgentSpec) -> list[Edit]:
         if before.get(key) != article
     ]
     edits += [
-        Edit(part="article", key=key, title=a.title, how="removed")
-        for key, a in before.items()
-        if key not in after
+        Edit(part="article", key=key, title=a.title, how="removed") for key, a in before.items() if key not in after
     ]
     return edits + [
         Edit(part="setting", key=key, title=setting_title(key), how="changed")
@@ -63,9 +61,7 @@ def text_of(edit: Edit, spec: AgentSpec) -> str:
 
 
 def setting_text(settings: AgentSettings, key: str) -> str:
-    value = settings.model_dump(mode="json", include={key}, exclude_defaults=True).get(
-        key, getattr(settings, key)
-    )
+    value = settings.model_dump(mode="json", include={key}, exclude_defaults=True).get(key, getattr(settings, key))
     if isinstance(value, list) and all(isinstance(line, str) for line in value):
         return "\n".join(value)
     if isinstance(value, list | dict):

@@ -65,13 +65,7 @@ def estimate(spec: AgentSpec, tests: Sequence[Test], repeats: int, connection: C
         chat_so_far = _MESSAGE * turns
         for role, model, calls, read, written in (
             ("agent", cast.agent, turns, briefing + chat_so_far, _MESSAGE),
-            (
-                "customer",
-                cast.customer,
-                turns - bool(test.first_message),
-                _OWN_PROMPT + chat_so_far,
-                _MESSAGE,
-            ),
+            ("customer", cast.customer, turns - bool(test.first_message), _OWN_PROMPT + chat_so_far, _MESSAGE),
             ("judge", cast.judge, 1, _OWN_PROMPT + 2 * chat_so_far, _MARK * (len(test.success_criteria) + 1)),
         ):
             if model and (calls := calls * repeats):
@@ -83,8 +77,6 @@ def estimate(spec: AgentSpec, tests: Sequence[Test], repeats: int, connection: C
     return Estimate(
         messages=repeats * sum(test.most_replies for test in playable),
         messages_to_confirm_one=versions_played * (MOST_CHATS - 1) * max(uncertain, default=0),
-        spending=tuple(
-            Spending(role=role, model=model, cached_tokens=0, **t) for (role, model), t in totals.items()
-        ),
+        spending=tuple(Spending(role=role, model=model, cached_tokens=0, **t) for (role, model), t in totals.items()),
         lacking_a_model=sum(bool(missing_models(settings, test, connection)) for test in tests),
     )

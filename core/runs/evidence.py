@@ -54,9 +54,7 @@ class Evidence:
     def next_side(self) -> Side | None:
         """The version to play once more, or None when the evidence is clear or enough has been spent."""
         odds = max(_odds_of_change(self.old, self.new), _odds_of_change(self.new, self.old))
-        sides: dict[Side, Tally] = (
-            {"old": self.old, "new": self.new} if self.can_replay_old else {"new": self.new}
-        )
+        sides: dict[Side, Tally] = {"old": self.old, "new": self.new} if self.can_replay_old else {"new": self.new}
         tried_again = all(tally.total > 1 for tally in sides.values())
         if self.certain or (tried_again and not CLEARLY_NOT < odds < CLEARLY_CHANGED):
             return None

@@ -74,14 +74,10 @@ def _unit(quantity: str) -> str:
     return re.sub(r"[\d.,]", "", fold(quantity))
 
 
-def _located(
-    facts: list[ReplacedFact], spec: AgentSpec, tests: Sequence[tuple[Test, Tally]]
-) -> Iterator[ReplacedFact]:
+def _located(facts: list[ReplacedFact], spec: AgentSpec, tests: Sequence[tuple[Test, Tally]]) -> Iterator[ReplacedFact]:
     articles = [(article.title, fold(f"{article.title}\n{article.body}")) for article in spec.articles]
     settings = [(setting_title(key), fold(setting_text(spec.settings, key))) for key in _WORDED_SETTINGS]
-    expectations = [
-        (test.name, tally, fold("\n".join(test.must_say + test.success_criteria))) for test, tally in tests
-    ]
+    expectations = [(test.name, tally, fold("\n".join(test.must_say + test.success_criteria))) for test, tally in tests]
     for fact in facts:
         phrase = fold(fact.old)
         expecting = [(name, tally) for name, tally, text in expectations if has_folded_phrase(text, phrase)]
@@ -100,12 +96,9 @@ def brought_up_to_date(test: Test, facts: Sequence[ReplacedFact]) -> Test:
         for fact in facts:
             if has_phrase(line, fact.old):
                 words = r"\s+".join(map(re.escape, fact.old.split()))
-                line = re.sub(
-                    rf"(?<!\w){words}(?!\w)", fact.new.replace("\\", r"\\"), line, flags=re.IGNORECASE
-                )
+                line = re.sub(rf"(?<!\w){words}(?!\w)", fact.new.replace("\\", r"\\"), line, flags=re.IGNORECASE)
         return line
 
     return test.but(
-        must_say=tuple(map(updated, test.must_say)),
-        success_criteria=tuple(map(updated, test.success_criteria)),
+        must_say=tuple(map(updated, test.must_say)), success_criteria=tuple(map(updated, test.success_criteria))
     )

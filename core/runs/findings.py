@@ -33,10 +33,7 @@ def _findings(db: Database, run: Run, plan: ChatPlan, since_version: int) -> Fin
     untested = [
         edit
         for edit in edits
-        if known
-        and edit.part == "article"
-        and edit.how != "removed"
-        and not {edit.key, fold(edit.title)} & reached
+        if known and edit.part == "article" and edit.how != "removed" and not {edit.key, fold(edit.title)} & reached
     ]
     suite = [(saved.test, tallies[saved.id]) for saved in tests.at(db, plan.revisions)]
     facts = replaced_facts(old, new, edits, suite)

@@ -54,9 +54,7 @@ class Pairing:
     @cached_property
     def alike(self) -> list[tuple[Cell, Cell]]:
         """The tests that both runs judged, in the same wording and with the same judge."""
-        return [
-            (p.before, p.after) for p in self.pairs if p.before and p.after and p.difference in COMPARABLE
-        ]
+        return [(p.before, p.after) for p in self.pairs if p.before and p.after and p.difference in COMPARABLE]
 
     @cached_property
     def tallies(self) -> tuple[Tally, Tally]:
@@ -106,8 +104,7 @@ def rate(tally: Tally) -> str:
 def pair_up(db: Database, one: Run, other: Run, test_ids: Sequence[str] | None = None) -> Pairing:
     earlier, later = sorted((one, other), key=lambda run: run.id)
     before, after = (
-        {cell.test_id: cell for cell in trends.cells(db, Slice([run.id], test_ids))}
-        for run in (earlier, later)
+        {cell.test_id: cell for cell in trends.cells(db, Slice([run.id], test_ids))} for run in (earlier, later)
     )
     confirmed = trends.confirmed_changes(db, earlier.id, later.id, list(after))
     pairs = [
@@ -123,13 +120,9 @@ def _pair(name: str, before: Cell | None, after: Cell | None, confirmed: str | N
     if before.tally.pass_rate is None or after.tally.pass_rate is None:
         return Pair(name, before, after, "Error")
     if before.basis != after.basis:
-        return Pair(
-            name, before, after, "Test edited" if before.revision != after.revision else "Judge changed"
-        )
+        return Pair(name, before, after, "Test edited" if before.revision != after.revision else "Judge changed")
     shift = after.tally.pass_rate - before.tally.pass_rate
-    certain = not (before.used_a_model or after.used_a_model) or confirmed == (
-        "fixed" if shift > 0 else "regressed"
-    )
+    certain = not (before.used_a_model or after.used_a_model) or confirmed == ("fixed" if shift > 0 else "regressed")
     return Pair(name, before, after, "Better" if shift > 0 else "Worse" if shift else "Same", shift, certain)
 
 

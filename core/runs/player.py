@@ -42,9 +42,7 @@ class Player:
     _prepared: PreparedAgent | None = None
     _preparing: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def play(
-        self, saved: SavedTest, purpose: Purpose, repeat: int, replaying: Played | None = None
-    ) -> Played:
+    async def play(self, saved: SavedTest, purpose: Purpose, repeat: int, replaying: Played | None = None) -> Played:
         journal = self.session.journal(f"{saved.id}/{purpose}/{repeat}", replaying.lines if replaying else ())
         async with self.services.throttle.tests:
             try:
@@ -60,7 +58,7 @@ class Player:
             earlier = replaying.result
             result = result.but(carried_from=earlier.carried_from or earlier.run_id, reply_seconds=None)
             if earlier.overridden:
-                result = result.but(verdict=earlier.verdict, overridden=True)
+                result = result.but(verdict=earlier.verdict, overridden=True, reason=earlier.reason)
         return self._store(result, outcome)
 
     def give_up(self, saved: SavedTest, purpose: Purpose, repeat: int, cause: str) -> Played:
@@ -68,15 +66,11 @@ class Player:
         outcome = Outcome(verdict="error", reason=cause, cast=cast)
         return self._store(self._result(saved, purpose, repeat, outcome), outcome)
 
-    async def _within_allowance(
-        self, test: Test, journal: AttemptJournal, replaying: Played | None
-    ) -> Outcome:
+    async def _within_allowance(self, test: Test, journal: AttemptJournal, replaying: Played | None) -> Outcome:
         async with self._preparing:
             agent = self._prepared = self._prepared or await prepare(self.spec, self.services)
         try:
-            async with self.session.allowance.reserve(
-                self.caps, test.most_replies, self.session.writer
-            ) as messages:
+            async with self.session.allowance.reserve(self.caps, test.most_replies, self.session.writer) as messages:
 
                 def count_reply() -> None:
                     messages.used += journal.went_live or not journal.reused_answers

@@ -35,8 +35,7 @@ def plan_for(suite: Suite, request: SuiteRequest, connection: Connection) -> Sui
     chosen = [
         case
         for case in suite.cases
-        if is_held_out(case, settings.holdout) == request.holdout
-        and (request.cases is None or case.key in wanted)
+        if is_held_out(case, settings.holdout) == request.holdout and (request.cases is None or case.key in wanted)
     ]
     usable = [case for case in chosen if not settings.why_unusable(case)]
     # A case that one version gives away is left out for all, so that they are scored on the same cases.
@@ -85,9 +84,7 @@ class SuiteEstimate:
         }
         product = " × ".join(counted(number, noun) for noun, number in factors.items())
         judged = sum(spent.calls for spent in self.spending if spent.role == "judge")
-        return f"{product} = {counted(self.calls, 'call')}" + f", and up to {judged:,} to the judge" * bool(
-            judged
-        )
+        return f"{product} = {counted(self.calls, 'call')}" + f", and up to {judged:,} to the judge" * bool(judged)
 
 
 def estimate_of(suite: Suite, plan: SuitePlan, repeats: int) -> SuiteEstimate:

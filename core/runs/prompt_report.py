@@ -167,12 +167,7 @@ def report_of(db: Database, run: Run, held_out_now: Collection[str]) -> SuiteRep
     # A provider's message may quote the request, and with it a held-out input.
     error = case_results.commonest_error(db, run.id) if run.tally.errors else ""
     return SuiteReport(
-        run,
-        plan,
-        suite.settings,
-        cases,
-        scores,
-        error.partition(" It said: ")[0] if plan.validation else error,
+        run, plan, suite.settings, cases, scores, error.partition(" It said: ")[0] if plan.validation else error
     )
 
 

@@ -42,9 +42,7 @@ class _Work:
         ]
         place = {"run_id": self.session.run.id, "variant": variant, "case_key": key, "repeat": repeat}
         result = {"verdict": outcome.verdict, "labels": labels, "outcome": outcome, "carried_from": ""}
-        self.session.writer.add(
-            "case_results", {**place, **result, "basis": self.plan.variants[variant].basis}
-        )
+        self.session.writer.add("case_results", {**place, **result, "basis": self.plan.variants[variant].basis})
         del self.left[slot]
 
 
@@ -54,9 +52,7 @@ async def run_prompts(session: Session) -> None:
         # No more than the calls that may be out at once, so that time in our own queue is not taken for latency.
         gate, queue = Gate(lambda: services.throttle.limit), iter(list(work.left))
         try:
-            await together(
-                work.play_from(queue, services, gate) for _ in range(session.run.concurrency or MOST)
-            )
+            await together(work.play_from(queue, services, gate) for _ in range(session.run.concurrency or MOST))
         except RunStopped as stop:
             given_up = CaseOutcome(verdict="error", reason=str(stop))
             for slot in list(work.left):

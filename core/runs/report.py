@@ -62,10 +62,7 @@ class Report:
 
     @property
     def tone(self) -> Tone:
-        if any(
-            test.tally.failed and test.comparison.change not in ("flaky", "unconfirmed")
-            for test in self.tests
-        ):
+        if any(test.tally.failed and test.comparison.change not in ("flaky", "unconfirmed") for test in self.tests):
             return "bad"
         return "unsure" if self._reservations() or self._doubts() or self._gaps() else "good"
 
@@ -90,9 +87,7 @@ class Report:
 
     def _reservations(self) -> list[str]:
         run, tally = self.run, self.run.tally
-        stopped = {"running": "Running", "cancelled": "Cancelled", "interrupted": "Interrupted"}.get(
-            run.status
-        )
+        stopped = {"running": "Running", "cancelled": "Cancelled", "interrupted": "Interrupted"}.get(run.status)
         said = [f"{stopped}: {tally.total:,} of {counted(run.planned, 'result')} in."] if stopped else []
         if tally.errors:
             said.append(f"Incomplete: {tally.sentence}.")
@@ -121,9 +116,7 @@ class Report:
     def _gaps(self) -> list[str]:
         said = [still_standing(fact) for fact in self.stale_facts[:2]]
         if untested := len(self.findings.untested):
-            said.append(
-                f"{counted(untested, 'changed article')} {'has' if untested == 1 else 'have'} no test."
-            )
+            said.append(f"{counted(untested, 'changed article')} {'has' if untested == 1 else 'have'} no test.")
         return said
 
 
@@ -137,9 +130,7 @@ def report_of(db: Database, run: Run, only_test: str | None = None) -> Report:
         repeats = tuple(result for result in played if result.purpose == "main")
         confirmations = tuple(result for result in played if result.purpose != "main")
         tally = Tally.of(result.verdict for result in repeats)
-        comparison = comparisons.get(test_id) or Comparison(
-            run_id=run.id, test_id=test_id, change="new", new=tally
-        )
+        comparison = comparisons.get(test_id) or Comparison(run_id=run.id, test_id=test_id, change="new", new=tally)
         if any(result.overridden and not result.carried_from for result in repeats):
             comparison = _after_override(comparison, tally)
         tests.append(TestReport(repeats, confirmations, comparison, tally))
@@ -154,9 +145,7 @@ def _urgency(test: TestReport) -> int:
 def _after_override(comparison: Comparison, tally: Tally) -> Comparison:
     """The comparison was drawn from the judge's verdict, which a person has since overruled."""
     same = tally.pass_rate == comparison.old.pass_rate
-    change = (
-        "flaky" if tally.mixed else "new" if not comparison.baseline_id else "same" if same else "unconfirmed"
-    )
+    change = "flaky" if tally.mixed else "new" if not comparison.baseline_id else "same" if same else "unconfirmed"
     return comparison.but(change=change, new=tally, suspects=(), has_cause=False, replayed=True)
 
 

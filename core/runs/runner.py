@@ -66,9 +66,7 @@ class Runner:
 
     def wait(self, run_id: str, seconds: float | None = None) -> bool:
         """Whether the run has ended by then."""
-        return all(
-            active.ended.wait(seconds) for active in list(self._active.values()) if active.run_id == run_id
-        )
+        return all(active.ended.wait(seconds) for active in list(self._active.values()) if active.run_id == run_id)
 
     def stop(self, run_id: str, status: Status) -> None:
         def stop_it() -> None:
@@ -122,8 +120,5 @@ class Runner:
             return "finished", str(error)
         except Exception:
             log.exception("A run stopped unexpectedly")
-            return (
-                "cancelled",
-                "Rehearsal met a fault of its own, and stopped the run. Its log has the details.",
-            )
+            return ("cancelled", "Rehearsal met a fault of its own, and stopped the run. Its log has the details.")
         return active.stopped_as or "finished", ""

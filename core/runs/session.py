@@ -59,9 +59,7 @@ class Session:
     def journal(self, slot: str, baseline: Sequence[Line] = ()) -> AttemptJournal:
         """`slot` names one attempt within the run, the same way each time that the run resumes."""
         attempt = f"{self.run.id}/{slot}"
-        return AttemptJournal(
-            self.writer, self.run.id, attempt, self.written_before.get(attempt, ()), baseline
-        )
+        return AttemptJournal(self.writer, self.run.id, attempt, self.written_before.get(attempt, ()), baseline)
 
 
 async def together(work: Iterable[Coroutine[Any, Any, object]]) -> None:

@@ -18,11 +18,7 @@ from core.store.trends import Slice
 
 Changed = Literal["agent", "tests", "judge"]
 
-CHANGE_LABELS: dict[Changed, str] = {
-    "agent": "Agent changed",
-    "tests": "Tests changed",
-    "judge": "Judge changed",
-}
+CHANGE_LABELS: dict[Changed, str] = {"agent": "Agent changed", "tests": "Tests changed", "judge": "Judge changed"}
 _ANSWERS: dict[Direction, str] = {
     "better": "Getting better",
     "worse": "Getting worse",
@@ -100,13 +96,8 @@ class Trend:
         if not self.progress:
             return f"Too early to say: {self._lacking()}."
         before, after = self.progress.tallies
-        first, last = (
-            run.started_at.astimezone(self.zone) for run in (self.progress.earlier, self.progress.later)
-        )
-        then, latest = (
-            f"on {day(first)}",
-            "later that day" if first.date() == last.date() else f"on {day(last)}",
-        )
+        first, last = (run.started_at.astimezone(self.zone) for run in (self.progress.earlier, self.progress.later))
+        then, latest = (f"on {day(first)}", "later that day" if first.date() == last.date() else f"on {day(last)}")
         return (
             f"{_ANSWERS[self.direction]}: on the same {counted(len(self.progress.alike), 'test')}, "
             f"the pass rate was {rate(before)} {then} "
@@ -118,9 +109,7 @@ class Trend:
         """What the answer rests on, and what it leaves out."""
         said = []
         if self.ends_incomplete:
-            said.append(
-                f"The latest run is incomplete, and is left out: {self.points[-1].run.tally.sentence}."
-            )
+            said.append(f"The latest run is incomplete, and is left out: {self.points[-1].run.tally.sentence}.")
         if not (progress := self.progress):
             return said
         said.append(f"Between those two runs, {progress.movement}{progress.doubt}.")
@@ -158,9 +147,7 @@ def trend_of(
     progress = _progress(db, [run for run in runs if run.complete and run.id in totals], test_ids)
     if like_for_like and progress:
         chosen = replace(chosen, test_ids=None, bases=[after.basis for _, after in progress.alike])
-        totals = {
-            id: each for id, each in trends.totals(db, chosen).items() if each.tests == len(progress.alike)
-        }
+        totals = {id: each for id, each in trends.totals(db, chosen).items() if each.tests == len(progress.alike)}
     runs = [run for run in runs if run.id in totals]
     chosen = replace(chosen, run_ids=[run.id for run in runs])
     changes = _changes(db, runs, totals, chosen)
@@ -194,9 +181,7 @@ def _changes(
     db: Database, runs: Sequence[Run], totals: dict[str, Totals], chosen: Slice
 ) -> dict[str, tuple[Changed, ...]]:
     """By run id."""
-    unlike = [
-        pair for pair in pairwise(run.id for run in runs) if totals[pair[0]].bases != totals[pair[1]].bases
-    ]
+    unlike = [pair for pair in pairwise(run.id for run in runs) if totals[pair[0]].bases != totals[pair[1]].bases]
     new_judge = trends.judged_differently(db, replace(chosen, run_ids=[id for pair in unlike for id in pair]))
     changes = {}
     for earlier, run in pairwise(runs):

@@ -28,8 +28,7 @@ class Tool:
         schema = {
             "type": "object",
             "properties": {
-                name: {"type": each.type, "description": each.description}
-                for name, each in self.parameters.items()
+                name: {"type": each.type, "description": each.description} for name, each in self.parameters.items()
             },
             "required": [name for name, each in self.parameters.items() if each.required],
         }
@@ -77,7 +76,7 @@ _BUILT_IN: dict[BuiltInTool, Tool] = {
             return_reason="Only to start a return: why the customer is sending it back",
         ),
         instead="No order was looked up and no return was sent.",
-        result="The request was accepted. No details of the order are available.",
+        result="The call went through, and gave no details of the order.",
     ),
     "lead_form": Tool(
         "lead_form",
@@ -110,11 +109,7 @@ _CARD_WORDS = {
         "Una persona de nuestro equipo se unirá a este chat",
     ),
     "Book an appointment": ("Prendre rendez-vous", "Termin buchen", "Reservar una cita"),
-    "Leave your contact details": (
-        "Laissez vos coordonnées",
-        "Ihre Kontaktdaten",
-        "Deje sus datos de contacto",
-    ),
+    "Leave your contact details": ("Laissez vos coordonnées", "Ihre Kontaktdaten", "Deje sus datos de contacto"),
     "Date": ("Date", "Datum", "Fecha"),
     "Time": ("Heure", "Uhrzeit", "Hora"),
     "Name": ("Nom", "Name", "Nombre"),

@@ -38,11 +38,7 @@ async def get(web: Web, action: Action, arguments: Json) -> Json:
 
 async def search_web(web: Web, service: SearchService, query: str) -> Json:
     """Brave's web search, which takes at most 50 words and 400 characters."""
-    asked: Json = {
-        "q": " ".join(query.split()[:50])[:400],
-        "count": SEARCH_RESULTS,
-        "text_decorations": False,
-    }
+    asked: Json = {"q": " ".join(query.split()[:50])[:400], "count": SEARCH_RESULTS, "text_decorations": False}
     headers = {"Accept": "application/json", "X-Subscription-Token": service.key.strip()}
     request = Request("GET", Template(web.secrets, {}).url(service.url, asked), headers, SECONDS)
     response = await _read(web, "The search service", request)

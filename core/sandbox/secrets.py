@@ -21,8 +21,7 @@ class Scrubber:
         self._secrets = {secret.strip() for secret in secrets} - {""}
         forms = sorted({form for secret in self._secrets for form in _forms(secret)}, key=len, reverse=True)
         patterns = [
-            re.escape(form) if len(form) >= _DISTINCTIVE else rf"(?<!\w){re.escape(form)}(?!\w)"
-            for form in forms
+            re.escape(form) if len(form) >= _DISTINCTIVE else rf"(?<!\w){re.escape(form)}(?!\w)" for form in forms
         ]
         self._pattern = re.compile("|".join(patterns), re.IGNORECASE) if patterns else None
 

@@ -33,9 +33,7 @@ class Template:
         return f"{server}{self._encoded(parts.path)}{'?' if asked else ''}{asked}"
 
     def headers(self, headers: Mapping[str, str]) -> dict[str, str]:
-        return {
-            name: self._text(value, lambda text: " ".join(text.split())) for name, value in headers.items()
-        }
+        return {name: self._text(value, lambda text: " ".join(text.split())) for name, value in headers.items()}
 
     def body(self, template: JsonValue) -> JsonValue:
         if isinstance(template, dict):
@@ -46,9 +44,7 @@ class Template:
             return template
         # Alone in its text, a slot keeps its type: "{messages}" becomes a list.
         whole = SLOT.fullmatch(template)
-        return (
-            self.values[whole["value"]] if whole and whole["value"] in self.values else self._text(template)
-        )
+        return self.values[whole["value"]] if whole and whole["value"] in self.values else self._text(template)
 
     def _encoded(self, part: str) -> str:
         filled = self._text(part, lambda text: quote(text, safe=""))
@@ -65,8 +61,7 @@ class Template:
     def _secret(self, name: str) -> str:
         if name not in self.secrets:
             raise Undecided(
-                f"The secret {name} is not set. An admin can add it in Settings, "
-                f"or set REHEARSAL_SECRET_{name}."
+                f"The secret {name} is not set. An admin can add it in Settings, or set REHEARSAL_SECRET_{name}."
             )
         return self.secrets[name].strip()
 

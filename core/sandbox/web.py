@@ -85,13 +85,9 @@ class Web:
             async with asyncio.timeout(request.seconds):
                 return await self._exchange(request)
         except aiohttp.ClientSSLError:
-            raise Undecided(
-                f"{who} could not be reached securely. Check its address and certificate."
-            ) from None
+            raise Undecided(f"{who} could not be reached securely. Check its address and certificate.") from None
         except aiohttp.ClientConnectorError:
-            raise NeverSent(
-                f"{who} could not be reached. Check its address, and that it is running."
-            ) from None
+            raise NeverSent(f"{who} could not be reached. Check its address, and that it is running.") from None
         except TimeoutError:
             raise Undecided(f"{who} did not answer in {request.seconds:g} seconds.") from None
         except aiohttp.ClientError:
@@ -137,9 +133,7 @@ async def _read(response: "aiohttp.ClientResponse") -> bytearray:
     return received
 
 
-async def _only_once(
-    request: "aiohttp.ClientRequest", send: "aiohttp.ClientHandlerType"
-) -> "aiohttp.ClientResponse":
+async def _only_once(request: "aiohttp.ClientRequest", send: "aiohttp.ClientHandlerType") -> "aiohttp.ClientResponse":
     """After these two errors, aiohttp would send a GET or a PUT again by itself."""
     import aiohttp
 

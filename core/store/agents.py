@@ -35,8 +35,7 @@ def add_version(db: Database, agent_id: str, spec: AgentSpec, author: str, note:
     articles = {digest([article.id, article.title, article.body]): article for article in spec.articles}
     with db.transaction():
         stored = {
-            row["hash"]
-            for row in db.rows(f"SELECT hash FROM articles WHERE hash IN {AMONG}", among([*articles]))
+            row["hash"] for row in db.rows(f"SELECT hash FROM articles WHERE hash IN {AMONG}", among([*articles]))
         }
         db.insert("articles", [{"hash": key, **articles[key].as_json()} for key in articles.keys() - stored])
         number = db.value("UPDATE agents SET version = version + 1 WHERE id = ? RETURNING version", agent_id)
@@ -63,15 +62,11 @@ def _spec(db: Database, version_id: str) -> AgentSpec:
     [version] = db.rows("SELECT settings, article_hashes FROM versions WHERE id = ?", version_id)
     rows = db.rows(f"SELECT * FROM articles WHERE hash IN {AMONG}", among(version["article_hashes"]))
     articles = {row["hash"]: Article(id=row["id"], title=row["title"], body=row["body"]) for row in rows}
-    return AgentSpec(
-        settings=version["settings"], articles=tuple(map(articles.__getitem__, version["article_hashes"]))
-    )
+    return AgentSpec(settings=version["settings"], articles=tuple(map(articles.__getitem__, version["article_hashes"])))
 
 
 def mark_checked(db: Database, agent_id: str, version: int) -> None:
-    db.execute(
-        "UPDATE agents SET checked_version = greatest(checked_version, ?) WHERE id = ?", version, agent_id
-    )
+    db.execute("UPDATE agents SET checked_version = greatest(checked_version, ?) WHERE id = ?", version, agent_id)
 
 
 def delete(db: Database, agent_id: str) -> None:

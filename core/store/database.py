@@ -75,9 +75,7 @@ class Database:
     def rows(self, sql: str, *parameters: object) -> list[Json]:
         """JSON columns come back parsed, and times in UTC. Pass a long list as `among(values)`."""
         with self._cursor() as cursor:
-            cursor.execute(
-                sql, [_naive(value) if isinstance(value, datetime) else value for value in parameters]
-            )
+            cursor.execute(sql, [_naive(value) if isinstance(value, datetime) else value for value in parameters])
             columns = [(name, str(kind)) for name, kind, *_ in cursor.description]
             rows = [dict(zip(dict(columns), values, strict=True)) for values in cursor.fetchall()]
         for name, kind in columns:

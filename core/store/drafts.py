@@ -7,9 +7,7 @@ from core.store.database import AMONG, Database, among
 
 
 def waiting(db: Database, agent_id: str) -> list[Draft]:
-    return db.records(
-        Draft, "SELECT * EXCLUDE (agent_id) FROM drafts WHERE agent_id = ? ORDER BY id", agent_id
-    )
+    return db.records(Draft, "SELECT * EXCLUDE (agent_id) FROM drafts WHERE agent_id = ? ORDER BY id", agent_id)
 
 
 def add(db: Database, agent_id: str, drafts: Sequence[Draft]) -> None:

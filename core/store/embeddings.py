@@ -15,6 +15,4 @@ class StoredEmbeddings:
         return {row["key"]: row["vector"] for row in rows}
 
     def put(self, vectors: Mapping[str, bytes]) -> None:
-        self.db.execute(
-            "INSERT INTO embeddings SELECT unnest(?), unnest(?)", list(vectors), list(vectors.values())
-        )
+        self.db.execute("INSERT INTO embeddings SELECT unnest(?), unnest(?)", list(vectors), list(vectors.values()))

@@ -45,7 +45,5 @@ def spending(db: Database, run_id: str) -> list[Spending]:
 
 def messages_used(db: Database, month: str) -> dict[str, int]:
     """By agent id."""
-    rows = db.rows(
-        "SELECT agent_id, sum(messages) AS used FROM messages_used WHERE month = ? GROUP BY 1", month
-    )
+    rows = db.rows("SELECT agent_id, sum(messages) AS used FROM messages_used WHERE month = ? GROUP BY 1", month)
     return {row["agent_id"]: row["used"] for row in rows}

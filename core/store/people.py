@@ -51,9 +51,7 @@ def token(db: Database, token_hash: str) -> Token | None:
 
 
 def tokens(db: Database, kind: TokenKind) -> list[Token]:
-    return db.records(
-        Token, f"SELECT * FROM tokens WHERE kind = ? AND {_LIVE} ORDER BY created_at", kind, now()
-    )
+    return db.records(Token, f"SELECT * FROM tokens WHERE kind = ? AND {_LIVE} ORDER BY created_at", kind, now())
 
 
 def add_token(db: Database, new: Token) -> None:
@@ -75,9 +73,7 @@ def revoke_issued_by(db: Database, issuer_id: str) -> None:
 
 
 def wrong_passwords(db: Database, name: str, since: datetime) -> list[datetime]:
-    rows = db.rows(
-        "SELECT tried_at FROM wrong_passwords WHERE name = ? AND tried_at > ? ORDER BY 1", name, since
-    )
+    rows = db.rows("SELECT tried_at FROM wrong_passwords WHERE name = ? AND tried_at > ? ORDER BY 1", name, since)
     return [row["tried_at"] for row in rows]
 
 

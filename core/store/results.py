@@ -17,9 +17,7 @@ _EARLIER = f"agent_id = ? AND run_id < ? AND verdict != 'error' AND basis IN {AM
 
 def of_run(db: Database, run_id: str, only_test: str | None = None) -> list[Result]:
     """Confirmation chats included."""
-    return db.records(
-        Result, f"{_RESULTS} WHERE {_IN_RUN} ORDER BY test_id, purpose, repeat", run_id, only_test
-    )
+    return db.records(Result, f"{_RESULTS} WHERE {_IN_RUN} ORDER BY test_id, purpose, repeat", run_id, only_test)
 
 
 def get(db: Database, result_id: str) -> Result:
@@ -33,10 +31,7 @@ def outcomes(db: Database, ids: Sequence[str]) -> dict[str, Outcome]:
     if not ids:
         return {}
     sql = f"SELECT id, outcome FROM results WHERE id BETWEEN ? AND ? AND id IN {AMONG}"
-    return {
-        row["id"]: Outcome.model_validate(row["outcome"])
-        for row in db.rows(sql, min(ids), max(ids), among(ids))
-    }
+    return {row["id"]: Outcome.model_validate(row["outcome"]) for row in db.rows(sql, min(ids), max(ids), among(ids))}
 
 
 def baselines(db: Database, run: Run, bases: Sequence[str]) -> dict[str, list[Result]]:
@@ -88,9 +83,7 @@ def comparisons(db: Database, run_id: str, only_test: str | None = None) -> dict
 
 def replace_comparison(db: Database, comparison: Comparison) -> None:
     with db.transaction():
-        db.execute(
-            "DELETE FROM comparisons WHERE run_id = ? AND test_id = ?", comparison.run_id, comparison.test_id
-        )
+        db.execute("DELETE FROM comparisons WHERE run_id = ? AND test_id = ?", comparison.run_id, comparison.test_id)
         db.insert("comparisons", [comparison])
 
 

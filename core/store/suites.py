@@ -40,9 +40,7 @@ def at(db: Database, suite_id: str, revision: int) -> Suite:
 def save(db: Database, saved: SavedSuite | None, suite: Suite, author: str) -> SavedSuite:
     """A new suite, or the next revision of `saved`. Call it in a transaction."""
     new = SavedSuite(
-        id=saved.id if saved else new_id(),
-        revision=saved.revision + 1 if saved else 1,
-        settings=suite.settings,
+        id=saved.id if saved else new_id(), revision=saved.revision + 1 if saved else 1, settings=suite.settings
     )
     _add_revision(db, new, author, deleted=False)
     live = "suite_id = ? AND removed_in IS NULL"

@@ -18,18 +18,13 @@ def current(db: Database, agent_id: str) -> list[SavedTest]:
 
 def at(db: Database, revisions: Mapping[str, int]) -> list[SavedTest]:
     """These revisions, by test id, even of tests since deleted."""
-    sql = (
-        f"SELECT id, revision, test, author FROM revisions WHERE id || '/' || revision IN {AMONG} ORDER BY id"
-    )
+    sql = f"SELECT id, revision, test, author FROM revisions WHERE id || '/' || revision IN {AMONG} ORDER BY id"
     return list(map(_saved, db.rows(sql, among([f"{id}/{number}" for id, number in revisions.items()]))))
 
 
 def add_revisions(db: Database, agent_id: str, tests: Sequence[SavedTest], *, deleted: bool = False) -> None:
     common = {"agent_id": agent_id, "deleted": deleted, "created_at": now()}
-    rows = [
-        {**dict(saved), **common, "test": saved.test.model_dump_json(exclude_defaults=True)}
-        for saved in tests
-    ]
+    rows = [{**dict(saved), **common, "test": saved.test.model_dump_json(exclude_defaults=True)} for saved in tests]
     db.insert("revisions", rows)
 
 

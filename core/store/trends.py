@@ -54,9 +54,7 @@ def bases(db: Database, of: Slice) -> list[str]:
 
 def test_counts(db: Database, of: Slice) -> dict[str, int]:
     """By run id."""
-    sql = (
-        f"SELECT run_id, count(*) AS tests FROM results WHERE purpose = 'main' AND repeat = 1 AND {of.where}"
-    )
+    sql = f"SELECT run_id, count(*) AS tests FROM results WHERE purpose = 'main' AND repeat = 1 AND {of.where}"
     return {row["run_id"]: row["tests"] for row in db.rows(f"{sql} GROUP BY run_id", *of.parameters)}
 
 
@@ -84,9 +82,7 @@ def tests_worst_first(db: Database, of: Slice) -> dict[str, str]:
     return {row["test_id"]: row["name"] for row in db.rows(sql, *of.parameters)}
 
 
-def confirmed_changes(
-    db: Database, after_run: str, up_to_run: str, test_ids: Sequence[str]
-) -> dict[str, Change]:
+def confirmed_changes(db: Database, after_run: str, up_to_run: str, test_ids: Sequence[str]) -> dict[str, Change]:
     """For each of these tests, the last break or fix that was confirmed between two runs."""
     sql = f"""SELECT test_id, arg_max(change, run_id) AS change FROM comparisons
               WHERE run_id > ? AND run_id <= ? AND change IN ('regressed', 'fixed') AND test_id IN {AMONG}

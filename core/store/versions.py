@@ -8,9 +8,7 @@ from core.records.errors import NotFound
 from core.store.database import AMONG, Database, among
 
 
-def differences(
-    db: Database, agent_id: str, pairs: Sequence[tuple[int, int]]
-) -> list[tuple[AgentSpec, AgentSpec]]:
+def differences(db: Database, agent_id: str, pairs: Sequence[tuple[int, int]]) -> list[tuple[AgentSpec, AgentSpec]]:
     """Both versions of each pair, each with only the articles that the other lacks."""
     numbers = sorted({number for pair in pairs for number in pair})
     sql = "SELECT number, settings, article_hashes FROM versions WHERE agent_id = ? AND number IN ?"

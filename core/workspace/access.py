@@ -40,9 +40,7 @@ class Actor:
 
     @property
     def person(self) -> Person:
-        if self.kind == "api" and secrets.compare_digest(
-            hashed(self.token), hashed(self.workspace.local_token)
-        ):
+        if self.kind == "api" and secrets.compare_digest(hashed(self.token), hashed(self.workspace.local_token)):
             return COMMAND_LINE.but(name=self.local_name)
         if person := people.bearer(self.db, hashed(self.token), self.kind):
             return person

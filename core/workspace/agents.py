@@ -78,12 +78,8 @@ def save_settings(actor: Actor, agent_id: str, opened: AgentSettings, edited: Ag
         changes = {field: value for field, value in edited if value != getattr(opened, field)}
         for field, value in changes.items():
             if getattr(current.settings, field) not in (getattr(opened, field), value):
-                raise Conflict(
-                    f"Someone else changed the {field.replace('_', ' ')} meanwhile. Nothing was saved."
-                )
-        return save(
-            actor, agent_id, current.but(settings=AgentSettings.parse({**dict(current.settings), **changes}))
-        )
+                raise Conflict(f"Someone else changed the {field.replace('_', ' ')} meanwhile. Nothing was saved.")
+        return save(actor, agent_id, current.but(settings=AgentSettings.parse({**dict(current.settings), **changes})))
 
 
 @needs("editor")
@@ -96,9 +92,7 @@ def save_article(actor: Actor, agent_id: str, opened: Article | None, edited: Ar
         if edited and any(edited.key == other.key for other in current.articles if other != opened):
             raise Invalid(fields={"title": "Another article has this title."})
         articles = [edited if article == opened else article for article in current.articles]
-        return _with_articles(
-            actor, agent_id, list(filter(None, articles if opened else [*articles, edited]))
-        )
+        return _with_articles(actor, agent_id, list(filter(None, articles if opened else [*articles, edited])))
 
 
 @needs("editor")
@@ -108,9 +102,7 @@ def update_articles(
     """One version, in which `put` are added or replace those with the same key, and the keys in `remove` go."""
     with actor.db.transaction():
         gone = set(remove)
-        articles = {
-            article.key: article for article in spec(actor, agent_id).articles if article.key not in gone
-        }
+        articles = {article.key: article for article in spec(actor, agent_id).articles if article.key not in gone}
         articles.update((article.key, article) for article in put)
         return _with_articles(actor, agent_id, list(articles.values()), note)
 
@@ -131,9 +123,7 @@ def undo(actor: Actor, agent_id: str, edit: Edit, version: int) -> list[Edit]:
         old, current = spec(actor, agent_id, version), spec(actor, agent_id)
         note = f"Restored {edit.title} from version {version}"
         if edit.part == "setting":
-            settings = AgentSettings.parse(
-                {**dict(current.settings), edit.key: getattr(old.settings, edit.key)}
-            )
+            settings = AgentSettings.parse({**dict(current.settings), edit.key: getattr(old.settings, edit.key)})
             return save(actor, agent_id, current.but(settings=settings), note)
         before = [article for article in old.articles if article.key == edit.key]
         return update_articles(actor, agent_id, before, [] if before else [edit.key], note)

@@ -20,9 +20,7 @@ def back_up(actor: Actor, file: Path) -> None:
         try:
             check_backup(file)
         except Invalid:
-            raise Conflict(
-                f"{file} exists and is not a backup, so it was left alone. Choose another name."
-            ) from None
+            raise Conflict(f"{file} exists and is not a backup, so it was left alone. Choose another name.") from None
     actor.db.copy_to(file)
     actor.log("made a backup")
 

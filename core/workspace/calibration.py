@@ -44,9 +44,7 @@ def unchecked(actor: Actor, agent_id: str) -> int:
 def latest_test_chats(actor: Actor, agent_id: str) -> list[tuple[Result, Outcome]]:
     """From the latest run of all tests."""
     run = runs.latest_whole(actor, agent_id)
-    played = (
-        [result for result in results.of_run(actor.db, run.id) if result.purpose == "main"] if run else []
-    )
+    played = [result for result in results.of_run(actor.db, run.id) if result.purpose == "main"] if run else []
     outcomes = results.outcomes(actor.db, [result.id for result in played])
     return [(result, outcomes[result.id]) for result in played if result.id in outcomes]
 
@@ -90,10 +88,7 @@ def next_to_review(actor: Actor, agent_id: str) -> str | None:
 @needs("editor")
 def have_judge_review(actor: Actor, agent_id: str) -> Reviewed:
     """One call for each chat of a fresh sample."""
-    settings, sample = (
-        agents.get(actor, agent_id).settings,
-        inbox.sample_to_review(actor.db, agent_id, SAMPLE),
-    )
+    settings, sample = (agents.get(actor, agent_id).settings, inbox.sample_to_review(actor.db, agent_id, SAMPLE))
     if not sample:
         raise Invalid("There is no chat left to review. Upload some, or chat in the playground.")
     opinions: dict[str, Opinion] = {}

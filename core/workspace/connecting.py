@@ -22,9 +22,7 @@ def read_example(actor: Actor, command: str, bot_name: str) -> Example:
     with actor.db.transaction():
         taken = secrets.readable(actor.workspace)
         tries = (from_curl(command, f"{prefix} {number if number > 1 else ''}") for number in count(1))
-        example = next(
-            each for each in tries if all(taken.get(name, key) == key for name, key in each.secrets.items())
-        )
+        example = next(each for each in tries if all(taken.get(name, key) == key for name, key in each.secrets.items()))
         for name, key in example.secrets.items():
             secrets.put(actor, name, key)
     return replace(example, secrets=dict.fromkeys(example.secrets, ""))

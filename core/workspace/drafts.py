@@ -69,9 +69,7 @@ def for_article(actor: Actor, agent_id: str, title: str) -> Proposal:
         return Proposal({"name": name, "script": [title]}, f'The article "{title}" is no longer there.')
     before = _checked_bodies(actor, agent_id).get(article.key, "")
     values = by_rules.from_article(article, spec.settings.language, before)
-    return Proposal(
-        {**values, "name": tests.free_name(actor, agent_id, values["name"])}, _rule_origin(article)
-    )
+    return Proposal({**values, "name": tests.free_name(actor, agent_id, values["name"])}, _rule_origin(article))
 
 
 @needs("editor")
@@ -93,9 +91,7 @@ def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model
             causes[article.title] = str(error)
 
     if use_model:
-        jobs.with_services(
-            actor.workspace, lambda services: together(ask(_author(services), a) for a in articles)
-        )
+        jobs.with_services(actor.workspace, lambda services: together(ask(_author(services), a) for a in articles))
     else:
         for article in articles:
             values = by_rules.from_article(article, spec.settings.language, earlier.get(article.key, ""))
@@ -112,16 +108,12 @@ def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model
 
 
 @needs("editor")
-def from_chat(
-    actor: Actor, agent_id: str, chat: Transcript, replace: Replacer, *, use_model: bool
-) -> Proposal:
+def from_chat(actor: Actor, agent_id: str, chat: Transcript, replace: Replacer, *, use_model: bool) -> Proposal:
     safe = as_sent(chat, replace)
     if not any(message.role == "customer" for message in safe):
         raise Invalid("This chat has no message from the customer.")
     if use_model:
-        test = jobs.with_services(
-            actor.workspace, lambda services: by_model.from_chat(_author(services), safe)
-        )
+        test = jobs.with_services(actor.workspace, lambda services: by_model.from_chat(_author(services), safe))
         values, origin = test.model_dump(), f"Written by {author(actor)}, from a real chat with stand-ins."
     else:
         values = by_rules.from_chat(safe)

@@ -49,9 +49,7 @@ def import_agent(actor: Actor, folder: AgentFolder, *, overwrite: bool = False) 
 
 @needs("viewer")
 def export_agent(actor: Actor, agent_id: str) -> AgentFolder:
-    return AgentFolder(
-        spec=agents.spec(actor, agent_id), tests=tuple(s.test for s in tests.every(actor, agent_id))
-    )
+    return AgentFolder(spec=agents.spec(actor, agent_id), tests=tuple(s.test for s in tests.every(actor, agent_id)))
 
 
 def note_import(db: Database, subject_id: str, current: Parts, incoming: Parts, *, overwrite: bool) -> None:
@@ -79,9 +77,7 @@ def _parts(spec: AgentSpec, suite: Sequence[Test]) -> dict[str, tuple[str, str]]
     chosen = spec.settings.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
     return {
         **{f"setting/{key}": (setting_title(key), digest(value)) for key, value in chosen.items()},
-        **{
-            f"article/{a.key}": (f'the article "{a.title}"', digest([a.title, a.body])) for a in spec.articles
-        },
+        **{f"article/{a.key}": (f'the article "{a.title}"', digest([a.title, a.body])) for a in spec.articles},
         **{
             f"test/{fold(test.name)}": (
                 f'the test "{test.name}"',

@@ -12,9 +12,7 @@ _KEPT_ON_UPDATE = ("started_at", "resolved_by", "resolved_at", "judge_opinion", 
 
 
 @needs("viewer")
-def waiting(
-    actor: Actor, agent_id: str, *, resolved: bool = False, most: int = 100, skip: int = 0
-) -> list[ListedChat]:
+def waiting(actor: Actor, agent_id: str, *, resolved: bool = False, most: int = 100, skip: int = 0) -> list[ListedChat]:
     return inbox.handoffs(actor.db, agent_id, resolved, most, skip)
 
 
@@ -46,9 +44,7 @@ def resolve(actor: Actor, chat_id: str, text: str, replacing: Note | None = None
         if saved.handoff is None:
             raise Invalid("This chat was not handed off.")
         if existing and existing != replacing:
-            raise Conflict(
-                f'Your note was not saved, because {existing.author} wrote one meanwhile: "{existing.text}"'
-            )
+            raise Conflict(f'Your note was not saved, because {existing.author} wrote one meanwhile: "{existing.text}"')
         whose = {"chat_id": chat_id, "agent_id": saved.agent_id, "customer_id": saved.customer_id}
         note = Note.parse({**whose, "text": text, "author": actor.person.name, "written_at": now()})
         inbox.put_note(actor.db, note)
@@ -89,9 +85,7 @@ def as_saved(chat_id: str, transcript: Transcript, details: dict[str, object]) -
     if not (turns := customer_turn(transcript)):
         raise Invalid("This chat has no message from the customer.")
     opening = shorten(next(message.text for message in transcript if message.role == "customer"), 200)
-    return SavedChat.parse(
-        {"id": chat_id, "transcript": transcript, "turns": turns, "opening": opening, **details}
-    )
+    return SavedChat.parse({"id": chat_id, "transcript": transcript, "turns": turns, "opening": opening, **details})
 
 
 def keep(db: Database, agent_id: str, chats: list[SavedChat]) -> int:
@@ -106,10 +100,6 @@ def keep(db: Database, agent_id: str, chats: list[SavedChat]) -> int:
 def _updated(old: ListedChat, new: SavedChat) -> SavedChat:
     kept = {field: getattr(old, field) for field in _KEPT_ON_UPDATE}
     # Only a report of a handoff replaces one that really happened, or that someone has dealt with.
-    if (
-        old.handoff
-        and (not old.replayed or old.resolved_at or new.unchecked)
-        and (new.replayed or not new.handoff)
-    ):
+    if old.handoff and (not old.replayed or old.resolved_at or new.unchecked) and (new.replayed or not new.handoff):
         kept |= {"handoff": old.handoff, "replayed": old.replayed, "unchecked": ""}
     return new.but(**kept, customer_id=new.customer_id or old.customer_id)

@@ -29,10 +29,7 @@ JOBS = {
 def surroundings(workspace: Workspace, connection: Connection) -> Surroundings:
     allowance = workspace.limits.monthly_messages
     return Surroundings(
-        models.started(workspace, connection),
-        secrets.readable(workspace),
-        secrets.search_service(workspace),
-        allowance,
+        models.started(workspace, connection), secrets.readable(workspace), secrets.search_service(workspace), allowance
     )
 
 
@@ -51,11 +48,7 @@ def with_services(
 
 @needs("editor")
 def launch(
-    actor: Actor,
-    details: Json,
-    plan: Record,
-    options: RunOptions,
-    also_store: Callable[[Run], None] | None = None,
+    actor: Actor, details: Json, plan: Record, options: RunOptions, also_store: Callable[[Run], None] | None = None
 ) -> Run:
     """`details` holds the fields of `Run` that are particular to the job, from `job` to `planned`."""
     connection = models.connection_for(actor.workspace, options.models)
@@ -85,9 +78,7 @@ def continue_run(actor: Actor, run: Run, plan: Record | None = None) -> Run:
     """Does what the run's plan, or a new `plan`, still lacks, with the models that it started with."""
     connection = models.connection(actor.workspace).but(names=run.names)
     if run.endpoint and run.endpoint != _identity(connection):
-        raise Invalid(
-            "This run used a model endpoint that is not connected now. Connect it again, or start a new run."
-        )
+        raise Invalid("This run used a model endpoint that is not connected now. Connect it again, or start a new run.")
 
     def store() -> None:
         if plan:
@@ -100,9 +91,7 @@ def continue_run(actor: Actor, run: Run, plan: Record | None = None) -> Run:
 
 @needs("editor")
 def resume(actor: Actor, subject_id: str) -> Run:
-    interrupted = [
-        run for run in runs.recent(actor.db, subject_id, 10) if run.status in ("interrupted", "running")
-    ]
+    interrupted = [run for run in runs.recent(actor.db, subject_id, 10) if run.status in ("interrupted", "running")]
     if run_id := actor.workspace.runner.active_run(subject_id):
         return get(actor, run_id)
     if interrupted:
@@ -124,9 +113,7 @@ def get(actor: Actor, run_id: str) -> Run:
     run = runs.get(actor.db, run_id)
     # On a full disk, a run cannot even note that it has stopped.
     if run.status == "running" and not was_active and not actor.workspace.runner.is_active(run_id):
-        return run.but(
-            status="interrupted", stop_reason="The workspace could not be saved. Is the disk full?"
-        )
+        return run.but(status="interrupted", stop_reason="The workspace could not be saved. Is the disk full?")
     return run
 
 

@@ -46,13 +46,9 @@ def standing(actor: Actor, agent_id: str, judges: Sequence[str]) -> Benchmark:
     return Benchmark(
         reviewed=len(reviewed),
         compared=len(shared),
-        first_verdicts=Agreement.of(
-            (_PASSED[case.outcome.verdict], case.verdict == "pass") for case in shared
-        ),
+        first_verdicts=Agreement.of((_PASSED[case.outcome.verdict], case.verdict == "pass") for case in shared),
         judges={
-            judge: Agreement.of(
-                (_PASSED[marks[case.chat]["verdict"]], case.verdict == "pass") for case in shared
-            )
+            judge: Agreement.of((_PASSED[marks[case.chat]["verdict"]], case.verdict == "pass") for case in shared)
             for judge, marks in tried.items()
         },
         cause=next((error["reason"] for error in errors), ""),

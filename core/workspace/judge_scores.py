@@ -21,9 +21,7 @@ def get(db: Database, endpoint: str, model: str) -> Checked | None:
 
 
 def put(db: Database, endpoint: str, score: JudgeScore) -> None:
-    settings.put(
-        db, _key(endpoint, score.model), Checked(score=score, prompt=judge_prompt_version(), at=now())
-    )
+    settings.put(db, _key(endpoint, score.model), Checked(score=score, prompt=judge_prompt_version(), at=now()))
 
 
 def forget(db: Database, endpoint: str, model: str) -> None:

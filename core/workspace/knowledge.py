@@ -69,9 +69,7 @@ def coverage(actor: Actor, agent_id: str) -> Coverage:
 
     def covered(article: Article) -> CoveredArticle:
         # An outside bot names its sources by title.
-        return CoveredArticle(
-            article, tuple(reached.get(_folded(article.title) if outside else article.key, ()))
-        )
+        return CoveredArticle(article, tuple(reached.get(_folded(article.title) if outside else article.key, ())))
 
     unknown = ""
     if not reached and not runs.latest_whole(actor, agent_id):
@@ -118,13 +116,9 @@ def apply_upload(
 
 
 @needs("editor")
-def receive(
-    actor: Actor, agent_id: str, sent: Sequence[Article], note: str, *, remove_missing: bool
-) -> list[Edit]:
+def receive(actor: Actor, agent_id: str, sent: Sequence[Article], note: str, *, remove_missing: bool) -> list[Edit]:
     """An upload without a preview, as a help centre's webhook sends it. Bodies may be HTML."""
     articles = [{**dict(article), "body": without_html(article.body)} for article in sent]
-    distinct = AgentSpec.parse(
-        {"settings": agents.get(actor, agent_id).settings, "articles": articles}
-    ).articles
+    distinct = AgentSpec.parse({"settings": agents.get(actor, agent_id).settings, "articles": articles}).articles
     changes = preview_upload(actor, agent_id, distinct)
     return apply_upload(actor, agent_id, changes, note, remove_missing=remove_missing)

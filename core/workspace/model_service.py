@@ -74,13 +74,7 @@ def in_use(actor: Actor) -> InUse:
     now, chosen = models.connection(actor.workspace), models.chosen(actor.workspace)
     saved, url = chosen and chosen.endpoint, now.endpoint.url if now.endpoint else ""
     return InUse(
-        source="nothing"
-        if not now.endpoint
-        else "local"
-        if not url
-        else "settings"
-        if saved
-        else "environment",
+        source="nothing" if not now.endpoint else "local" if not url else "settings" if saved else "environment",
         server=_server(url),
         names=now.names,
         offered=offered_models(actor),
@@ -188,9 +182,5 @@ def _ask(actor: Actor, endpoint: ModelEndpoint, work: Callable[[ModelClient], Aw
         return actor.workspace.runner.call(do_it())
     except (Undecided, RunStopped) as error:
         # The same failure is worded for a run, where a role is playing and the reader may not be an admin.
-        said = (
-            str(error)
-            .replace("The agent model", "The model")
-            .removesuffix(" An admin can correct it in Settings.")
-        )
+        said = str(error).replace("The agent model", "The model").removesuffix(" An admin can correct it in Settings.")
         raise Invalid(said) from None

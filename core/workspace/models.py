@@ -41,9 +41,7 @@ def from_environment() -> Connection:
 def connection_for(workspace: Workspace, choice: ModelChoice) -> Connection:
     """The workspace's connection, with the model names of the command that asks."""
     own = connection(workspace)
-    if choice.endpoint_url and choice.endpoint_url.rstrip("/") != (
-        own.endpoint and own.endpoint.url.rstrip("/")
-    ):
+    if choice.endpoint_url and choice.endpoint_url.rstrip("/") != (own.endpoint and own.endpoint.url.rstrip("/")):
         raise Invalid(
             "This command's environment names a model endpoint, but the workspace uses "
             f"{'another one' if own.endpoint else 'none'}. Nothing was run. Unset OPENAI_BASE_URL and "

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 
 from core.records.change import Edit
@@ -57,6 +58,14 @@ class Standing:
     """What people said has changed inside an outside bot since the last check, newest first."""
     estimate: Estimate
     scheduled: Scheduled | None
+    checked_at: datetime | None
+    """When the latest run of all tests that had no errors started."""
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether the latest run may no longer hold."""
+        last = self.last
+        return bool(last and (self.unchecked or self.notes or last.model_changed or last.tests_changed))
 
 
 @needs("viewer")
@@ -75,6 +84,11 @@ def standings(actor: Actor, stamps: Mapping[str, str]) -> Iterator[Standing]:
     """For the agents in `stamps`, one at a time, so that a screen can show each as it comes."""
     connection = models.connection(actor.workspace)
     return (_standing(actor.workspace, agent_id, stamp, connection) for agent_id, stamp in stamps.items())
+
+
+@needs("viewer")
+def standing(actor: Actor, agent_id: str) -> Standing:
+    return next(standings(actor, {agent_id: trends.stamps(actor.db).get(agent_id, "")}))
 
 
 def read_ahead(workspace: Workspace) -> None:
@@ -103,6 +117,7 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
         unchecked=agents.unchecked_edits(actor, agent),
         notes=_notes(actor, agent),
         estimate=runs.estimate_for(actor, agent_id, RunRequest()),
+        checked_at=next((run.started_at for run in every if run.whole and run.complete), None),
         scheduled=schedules.get(actor, agent_id),
     )
 

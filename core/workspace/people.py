@@ -44,9 +44,7 @@ def invite(actor: Actor, role: Role) -> str:
 def reset_link(actor: Actor, name: str) -> str:
     person = _managed(actor, name)
     actor.log(f"made a password link for {person.name}")
-    return issue_token(
-        actor.db, "reset", RESET_LASTS, user_id=person.id, label=person.name, issuer_id=actor.person.id
-    )
+    return issue_token(actor.db, "reset", RESET_LASTS, user_id=person.id, label=person.name, issuer_id=actor.person.id)
 
 
 @needs("admin")

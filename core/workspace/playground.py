@@ -99,9 +99,7 @@ def _situation(actor: Actor, chat: Chat) -> Situation:
     return chat.situation.but(customer_note=note) if note else chat.situation
 
 
-async def _answered(
-    actor: Actor, spec: AgentSpec, situation: Situation, chat: Chat, services: Services
-) -> Chat:
+async def _answered(actor: Actor, spec: AgentSpec, situation: Situation, chat: Chat, services: Services) -> Chat:
     agent = (await prepare(spec, services)).start(situation, NoJournal())
     if isinstance(agent, HttpBot | OpenAiBot):
         agent.line.conversation = chat.conversations.setdefault(agent.line.endpoint.url, Conversation())
@@ -114,6 +112,4 @@ async def _answered(
     except UnfinishedReply as error:
         return replace(chat, transcript=(*chat.transcript, error.so_far), cut_short_by=str(error))
     await writer.stored()
-    return replace(
-        chat, transcript=(*chat.transcript, reply.but(seconds=round(time.monotonic() - started, 3)))
-    )
+    return replace(chat, transcript=(*chat.transcript, reply.but(seconds=round(time.monotonic() - started, 3))))

@@ -45,9 +45,7 @@ def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSour
             by_id[saved.id] = saved
     problems.raise_if_any()
     if silent := [chat for chat in by_id.values() if chat.replayed]:
-        by_id |= jobs.with_services(
-            actor.workspace, lambda services: _replayed(agent.settings, silent, services)
-        )
+        by_id |= jobs.with_services(actor.workspace, lambda services: _replayed(agent.settings, silent, services))
     new = handoffs.keep(actor.db, agent_id, list(by_id.values()))
     if source == "upload":
         actor.log(f'uploaded {counted(len(by_id), "chat")} to "{agent.name}"')
@@ -63,9 +61,7 @@ def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSour
 
 def _as_saved(agent: SavedAgent, chat: RealChat, source: ChatSource) -> SavedChat:
     # A bot's id names a chat as it grows. A file's may be "1" or "Line 1", in every file.
-    content = (
-        [chat.customer_id, [message.text for message in chat.transcript]] if source == "upload" else None
-    )
+    content = [chat.customer_id, [message.text for message in chat.transcript]] if source == "upload" else None
     at = in_utc(chat.at) if chat.at else now()
     details = {"agent_id": agent.id, "source": source, "label": chat.id, "customer_id": chat.customer_id}
     chat_id = digest([agent.id, chat.id or new_id(), content])
@@ -76,9 +72,7 @@ def _as_saved(agent: SavedAgent, chat: RealChat, source: ChatSource) -> SavedCha
     return saved.but(handoff=reported_handoff(reports[0], chat.transcript, agent.settings.language, at))
 
 
-async def _replayed(
-    settings: AgentSettings, chats: Sequence[SavedChat], services: Services
-) -> dict[str, SavedChat]:
+async def _replayed(settings: AgentSettings, chats: Sequence[SavedChat], services: Services) -> dict[str, SavedChat]:
     """Whatever goes wrong with a model, the chats are kept, and marked as not checked."""
     done: dict[str, SavedChat] = {}
 
@@ -94,9 +88,7 @@ async def _replayed(
             done[chat.id] = chat.but(unchecked="" if triggers.model else triggers.unchecked_without_model)
 
     try:
-        ready = replace(
-            await prepare_triggers(settings, services), model=handoff_model(services, NoJournal())
-        )
+        ready = replace(await prepare_triggers(settings, services), model=handoff_model(services, NoJournal()))
         await together(check(ready, chat) for chat in chats)
     except RunStopped as stop:
         return {chat.id: chat.but(unchecked=str(stop)) for chat in chats} | done

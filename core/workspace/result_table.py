@@ -28,21 +28,13 @@ def results_as_table(actor: Actor, run_id: str, format: SheetFormat) -> bytes:
     played = [(test, result) for test in report.tests for result in test.repeats]
     outcomes = runs.outcomes(actor, [result.id for _, result in played])
     rows = (_row(report.run, test, result, outcomes[result.id]) for test, result in played)
-    return write_table(
-        _COLUMNS, ([*map(_fitting, row)] for row in rows) if format == "xlsx" else rows, format
-    )
+    return write_table(_COLUMNS, ([*map(_fitting, row)] for row in rows) if format == "xlsx" else rows, format)
 
 
 def _row(run: Run, test: TestReport, result: Result, outcome: Outcome) -> list[Cell]:
     handoff, cast = handoff_in(outcome.transcript), outcome.cast
     return [
-        *(
-            result.test_name,
-            result.repeat,
-            VERDICT_LABELS[result.verdict],
-            result.reason,
-            test.comparison.label,
-        ),
+        *(result.test_name, result.repeat, VERDICT_LABELS[result.verdict], result.reason, test.comparison.label),
         "\n".join(edit.title for edit in test.comparison.suspects),
         "\n".join(f"{_MET[check.met]}: {check.label}" for check in outcome.checks),
         "" if handoff is None else TRIGGER_LABELS[handoff.trigger] if handoff.trigger else "yes",
@@ -58,9 +50,7 @@ def _chat(transcript: Transcript) -> str:
     lines = []
     for message in transcript:
         lines.append(f"{message.role.capitalize()}: {message.text}")
-        lines += [
-            f"(used {tool.name}, {'simulated' if tool.simulated else 'real'})" for tool in message.tools
-        ]
+        lines += [f"(used {tool.name}, {'simulated' if tool.simulated else 'real'})" for tool in message.tools]
     return "\n".join(lines)
 
 

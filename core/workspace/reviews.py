@@ -113,11 +113,5 @@ def brief_keeping_lately(actor: Actor, agent_id: str) -> BriefKeeping:
 
 
 def _chat(result: Result, outcome: Outcome) -> str:
-    place = [
-        result.carried_from or result.run_id,
-        result.test_id,
-        result.revision,
-        result.purpose,
-        result.repeat,
-    ]
+    place = [result.carried_from or result.run_id, result.test_id, result.revision, result.purpose, result.repeat]
     return digest([place, [message.text for message in outcome.transcript]])

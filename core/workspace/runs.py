@@ -35,13 +35,7 @@ def start(actor: Actor, agent_id: str, request: RunRequest) -> Run:
         confirm=request.changed or request.confirm,
     )
     title = (
-        "Check changes"
-        if request.changed
-        else "Run all"
-        if whole
-        else "Run one"
-        if len(chosen) == 1
-        else "Run some"
+        "Check changes" if request.changed else "Run all" if whole else "Run one" if len(chosen) == 1 else "Run some"
     )
     details = _details(agent, title, agent.version, whole, len(chosen) * request.repeat)
     return jobs.launch(actor, details, plan, request)
@@ -65,13 +59,7 @@ def rerun_errors(actor: Actor, run_id: str) -> Run:
     def carry_over(new: Run) -> None:
         moved = {"run_id": new.id, "reply_seconds": None}
         rows = [
-            {
-                **dict(r),
-                **moved,
-                "id": new_id(),
-                "carried_from": r.carried_from or run_id,
-                "outcome": outcomes[r.id],
-            }
+            {**dict(r), **moved, "id": new_id(), "carried_from": r.carried_from or run_id, "outcome": outcomes[r.id]}
             for r in judged
         ]
         actor.db.insert("results", rows)
@@ -79,9 +67,7 @@ def rerun_errors(actor: Actor, run_id: str) -> Run:
         actor.db.insert("comparisons", [comparison.but(run_id=new.id) for comparison in settled])
 
     details = _details(agent, "Re-run errors", run.version, run.whole, run.planned)
-    return jobs.launch(
-        actor, details, plan, RunOptions(repeat=run.repeats, concurrency=run.concurrency), carry_over
-    )
+    return jobs.launch(actor, details, plan, RunOptions(repeat=run.repeats, concurrency=run.concurrency), carry_over)
 
 
 @needs("editor")
@@ -165,9 +151,7 @@ def _chosen(everything: list[SavedTest], request: RunRequest) -> list[SavedTest]
     return [by_name[name] for name in dict.fromkeys(map(fold, request.tests))]
 
 
-def _refuse_if_unplayable(
-    actor: Actor, agent: SavedAgent, chosen: list[SavedTest], choice: ModelChoice
-) -> None:
+def _refuse_if_unplayable(actor: Actor, agent: SavedAgent, chosen: list[SavedTest], choice: ModelChoice) -> None:
     if not chosen:
         raise Invalid("There are no tests to run. Add one first.")
     if refusal := refusal_to_run(agent.settings):

@@ -39,11 +39,7 @@ def owner_link(workspace: Workspace) -> str | None:
         for link in people.tokens(workspace.db, "invite"):
             if link.role == "owner":
                 people.revoke(workspace.db, link.hash)
-        return (
-            None
-            if has_owner(workspace)
-            else issue_token(workspace.db, "invite", OWNER_LINK_LASTS, role="owner")
-        )
+        return None if has_owner(workspace) else issue_token(workspace.db, "invite", OWNER_LINK_LASTS, role="owner")
 
 
 def link(workspace: Workspace, token: str) -> Token:

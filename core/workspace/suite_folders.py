@@ -35,9 +35,7 @@ def import_suite(actor: Actor, incoming: Suite, *, overwrite: bool = False) -> I
         saved = suites.save(actor, existing.id if existing else None, merged, "the content")
         matched = [case for key, case in before.items() if key in arriving]
         current = _parts(existing.settings, matched) if existing else {}
-        note_import(
-            actor.db, saved.id, current, _parts(incoming.settings, incoming.cases), overwrite=overwrite
-        )
+        note_import(actor.db, saved.id, current, _parts(incoming.settings, incoming.cases), overwrite=overwrite)
     old_versions = existing.settings.versions if existing else {}
     return ImportedSuite(
         suite=saved.name,
@@ -71,23 +69,13 @@ def suite_named(actor: Actor, name: str) -> SavedSuite:
 
 def _parts(settings: SuiteSettings, cases: Sequence[Case]) -> Parts:
     def named(case: Case) -> str:
-        return (
-            "a held-out case"
-            if is_held_out(case, settings.holdout)
-            else f'the case "{shorten(case.input, 50)}"'
-        )
+        return "a held-out case" if is_held_out(case, settings.holdout) else f'the case "{shorten(case.input, 50)}"'
 
     written = settings.model_dump(mode="json", exclude_defaults=True, exclude={"name"})
     fields, versions = written.pop("output"), written.pop("versions")
     return {
         **{f"field/{name}": (f'the field "{name}"', digest(field)) for name, field in fields.items()},
         **{f"version/{name}": (f'the version "{name}"', digest(text)) for name, text in versions.items()},
-        **{
-            f"setting/{key}": (f"the {key.replace('_', ' ')}", digest(value))
-            for key, value in written.items()
-        },
-        **{
-            f"case/{case.key}": (named(case), digest(case.model_dump(exclude_defaults=True)))
-            for case in cases
-        },
+        **{f"setting/{key}": (f"the {key.replace('_', ' ')}", digest(value)) for key, value in written.items()},
+        **{f"case/{case.key}": (named(case), digest(case.model_dump(exclude_defaults=True))) for case in cases},
     }

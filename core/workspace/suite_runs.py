@@ -53,11 +53,7 @@ def rerun_errors(actor: Actor, run_id: str) -> Run:
         raise Invalid("This run has no errors to run again.")
     connection = models.connection(actor.workspace)
     same_endpoint = connection.endpoint and connection.endpoint.identity == run.endpoint
-    if (
-        saved.revision != run.version
-        or not same_endpoint
-        or plan.judge != judge_for(connection, saved.settings)
-    ):
+    if saved.revision != run.version or not same_endpoint or plan.judge != judge_for(connection, saved.settings):
         raise Conflict("The suite or its models have changed since this run. Start a new run instead.")
     return jobs.launch(
         actor,
@@ -106,15 +102,11 @@ def validations(actor: Actor, suite_id: str) -> int:
 def report(actor: Actor, run_id: str) -> SuiteReport:
     run = _suite_run(actor, run_id)
     now = suites.at(actor.db, run.subject_id, suites.last_revision(actor.db, run.subject_id))
-    return report_of(
-        actor.db, run, [case.key for case in now.cases if is_held_out(case, now.settings.holdout)]
-    )
+    return report_of(actor.db, run, [case.key for case in now.cases if is_held_out(case, now.settings.holdout)])
 
 
 @needs("viewer")
-def outcomes(
-    actor: Actor, of: SuiteReport, score: Score, keys: Sequence[str]
-) -> dict[str, list[CaseOutcome]]:
+def outcomes(actor: Actor, of: SuiteReport, score: Score, keys: Sequence[str]) -> dict[str, list[CaseOutcome]]:
     """For each of these cases that may be shown, its repeats in order."""
     return case_results.outcomes(actor.db, of.run.id, score.number, of.shown(keys))
 
@@ -155,11 +147,6 @@ def _why_no_cases(plan: SuitePlan, *, holdout: bool) -> str:
 
 
 def _details(saved: SavedSuite, title: str, plan: SuitePlan, repeats: int) -> Json:
-    subject = {
-        "job": "prompts",
-        "subject_id": saved.id,
-        "subject_name": saved.name,
-        "version": saved.revision,
-    }
+    subject = {"job": "prompts", "subject_id": saved.id, "subject_name": saved.name, "version": saved.revision}
     planned = len(plan.cases) * len(plan.variants) * repeats
     return {**subject, "title": title, "whole": not plan.validation, "planned": planned}

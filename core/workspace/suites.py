@@ -85,18 +85,13 @@ def save_settings(actor: Actor, suite_id: str, opened: SuiteSettings, edited: Js
         changes = {name: value for name, value in wanted if value != getattr(opened, name)}
         for name, value in changes.items():
             if getattr(now, name) not in (getattr(opened, name), value):
-                raise Conflict(
-                    f"Someone else changed the {name.replace('_', ' ')} meanwhile. Nothing was saved."
-                )
+                raise Conflict(f"Someone else changed the {name.replace('_', ' ')} meanwhile. Nothing was saved.")
         return _with(actor, suite_id, "the settings", changes)
 
 
 @needs("editor")
 def save_field(
-    actor: Actor,
-    suite_id: str,
-    opened: tuple[str, OutputField] | None,
-    edited: tuple[str, OutputField] | None,
+    actor: Actor, suite_id: str, opened: tuple[str, OutputField] | None, edited: tuple[str, OutputField] | None
 ) -> SavedSuite:
     """Adds a field (no `opened`), replaces one, or removes one (no `edited`). Cases follow a new name."""
     with actor.db.transaction():
@@ -107,9 +102,7 @@ def save_field(
         if edited and any(other[0] == edited[0].strip() for other in fields if other != opened):
             raise Invalid(fields={"output": "Another field has this name."})
         kept = [edited if field == opened else field for field in fields] if opened else [*fields, edited]
-        renamed = (
-            [_renamed(c, opened[0], edited[0].strip()) for c in suite.cases] if opened and edited else None
-        )
+        renamed = [_renamed(c, opened[0], edited[0].strip()) for c in suite.cases] if opened and edited else None
         return _with(actor, suite_id, "the fields", {"output": dict(filter(None, kept))}, renamed)
 
 
@@ -142,9 +135,7 @@ def save_cases(actor: Actor, suite_id: str, put: Sequence[Case], replaced: Seque
         suite = _current(actor, suite_id)
         settings, before = suite.settings, {case.key: case for case in suite.cases}
         if stale := [case for case in replaced if before.get(case.key) != case]:
-            raise Conflict(
-                f'Someone else changed "{shorten(stale[0].input, 60)}" meanwhile. Nothing was saved.'
-            )
+            raise Conflict(f'Someone else changed "{shorten(stale[0].input, 60)}" meanwhile. Nothing was saved.')
         refuse_outside_schema(settings, put)
         gone = {case.key for case in replaced}
         after = {key: case for key, case in before.items() if key not in gone}
@@ -154,12 +145,7 @@ def save_cases(actor: Actor, suite_id: str, put: Sequence[Case], replaced: Seque
     hidden = sum(is_held_out(case, settings.holdout) for case in changed)
     removed = len(before.keys() - after.keys())
     said = f"{counted(len(changed), 'case')} new or changed"
-    return (
-        said
-        + f", of which {hidden:,} held out" * bool(hidden)
-        + f"; {removed:,} removed" * bool(removed)
-        + "."
-    )
+    return said + f", of which {hidden:,} held out" * bool(hidden) + f"; {removed:,} removed" * bool(removed) + "."
 
 
 @needs("editor")
@@ -174,11 +160,7 @@ def delete(actor: Actor, suite_id: str) -> None:
 
 def refuse_outside_schema(settings: SuiteSettings, incoming: Sequence[Case]) -> None:
     for number, case in enumerate(incoming, 1):
-        unknown = [
-            f'It expects "{name}", which is no field.'
-            for name in case.expected
-            if name not in settings.output
-        ]
+        unknown = [f'It expects "{name}", which is no field.' for name in case.expected if name not in settings.output]
         if causes := [*unknown, *settings.outside_schema(case)]:
             raise Invalid(f"Case {number:,}: {causes[0]}")
 
@@ -187,9 +169,7 @@ def _current(actor: Actor, suite_id: str) -> Suite:
     return suites.at(actor.db, suite_id, suites.get(actor.db, suite_id).revision)
 
 
-def _with(
-    actor: Actor, suite_id: str, what: str, changes: Json, new_cases: Sequence[Case] | None = None
-) -> SavedSuite:
+def _with(actor: Actor, suite_id: str, what: str, changes: Json, new_cases: Sequence[Case] | None = None) -> SavedSuite:
     suite = _current(actor, suite_id)
     settings = SuiteSettings.parse({**dict(suite.settings), **changes})
     new = Suite.parse({"settings": settings, "cases": suite.cases if new_cases is None else new_cases})
@@ -213,6 +193,4 @@ def _keeping_marks(incoming: Sequence[Case], held: dict[str, Case]) -> list[Case
 def _renamed(case: Case, old: str, new: str) -> Case:
     if old == new:
         return case
-    return case.but(
-        expected={new if name == old else name: v for name, v in case.expected.items() if name != new}
-    )
+    return case.but(expected={new if name == old else name: v for name, v in case.expected.items() if name != new})

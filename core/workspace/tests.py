@@ -31,14 +31,7 @@ def search(actor: Actor, agent_id: str, words: str = "", tags: Sequence[str] = (
     def matches(test: Test) -> bool:
         if tags and set(tags).isdisjoint(test.tags):
             return False
-        written = (
-            test.name,
-            test.customer,
-            test.goal,
-            test.first_message,
-            *test.script,
-            *test.success_criteria,
-        )
+        written = (test.name, test.customer, test.goal, test.first_message, *test.script, *test.success_criteria)
         text = fold("\n".join((*written, *test.must_say, *test.must_not_say, *test.tags))) if wanted else ""
         return all(word in text for word in wanted)
 
@@ -72,9 +65,7 @@ def has_models(actor: Actor) -> bool:
 @needs("viewer")
 def agent_lacks_model(actor: Actor, agent_id: str) -> bool:
     settings = agents.get(actor.db, agent_id).settings
-    return settings.kind == "llm" and not models.connection(actor.workspace).model_for(
-        "agent", settings.model
-    )
+    return settings.kind == "llm" and not models.connection(actor.workspace).model_for("agent", settings.model)
 
 
 @needs("viewer")
@@ -124,9 +115,7 @@ def save_many(actor: Actor, agent_id: str, incoming: Sequence[Test]) -> list[Sav
 @needs("editor")
 def duplicate(actor: Actor, agent_id: str, original: Test) -> SavedTest:
     with actor.db.transaction():
-        return save(
-            actor, agent_id, original.but(name=free_name(actor, agent_id, f"{original.name[:70]} (copy)"))
-        )
+        return save(actor, agent_id, original.but(name=free_name(actor, agent_id, f"{original.name[:70]} (copy)")))
 
 
 @needs("viewer")
@@ -164,18 +153,14 @@ def _refuse_if_stale(opened: SavedTest, existing: list[SavedTest]) -> None:
         raise Conflict(f"{current.author} changed this test while you had it open. Nothing was saved.")
 
 
-def _store(
-    actor: Actor, agent_id: str, pairs: list[tuple[SavedTest | None, Test]], held: int
-) -> list[SavedTest]:
+def _store(actor: Actor, agent_id: str, pairs: list[tuple[SavedTest | None, Test]], held: int) -> list[SavedTest]:
     agents.get(actor.db, agent_id)
     added, limit = sum(old is None for old, _ in pairs), actor.workspace.limits.tests_per_agent
     if added and held + added > limit:
         raise Invalid(f"An agent holds up to {counted(limit, 'test')}; this would make {held + added:,}.")
     author = actor.person.name
     saved = [
-        SavedTest(
-            id=old.id if old else new_id(), revision=old.revision + 1 if old else 1, test=new, author=author
-        )
+        SavedTest(id=old.id if old else new_id(), revision=old.revision + 1 if old else 1, test=new, author=author)
         for old, new in pairs
     ]
     tests.add_revisions(actor.db, agent_id, saved)

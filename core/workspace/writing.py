@@ -19,6 +19,5 @@ def starters_for(actor: Actor, agent_id: str) -> list[Starter]:
     fitted = starters(agents.spec(actor, agent_id), with_models=tests.has_models(actor))
     names = tests.free_names(actor, agent_id, [starter.values["name"] for starter in fitted])
     return [
-        replace(starter, values={**starter.values, "name": name})
-        for starter, name in zip(fitted, names, strict=True)
+        replace(starter, values={**starter.values, "name": name}) for starter, name in zip(fitted, names, strict=True)
     ]

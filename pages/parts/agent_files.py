@@ -54,9 +54,7 @@ def _preview(actor: Actor, folder: AgentFolder) -> None:
         return
     if existing:
         st.warning(
-            md(
-                f'"{existing.name}" exists, and would change as shown below. To keep both, give another name.'
-            ),
+            md(f'"{existing.name}" exists, and would change as shown below. To keep both, give another name.'),
             icon=":material/warning:",
         )
     articles = counted(len(spec.articles), "article")

@@ -77,16 +77,12 @@ def _actions(actor: Actor, agent: SavedAgent, opened: Article) -> None:
 
 @st.dialog("Replace with a file", width="large")
 def _replace(actor: Actor, agent: SavedAgent, opened: Article) -> None:
-    file = st.file_uploader(
-        "Markdown, text, HTML, PDF or Word", DOCUMENT_TYPES, max_upload_size=uploads.MAX_MB
-    )
+    file = st.file_uploader("Markdown, text, HTML, PDF or Word", DOCUMENT_TYPES, max_upload_size=uploads.MAX_MB)
     if file is None:
         st.caption("The article keeps its title. You will see what would change before anything is saved.")
         return
     with widgets.refusals_shown():
-        read = uploads.remembered(
-            "article-read", file.file_id, lambda: read_articles([uploads.upload_of(file)])
-        )
+        read = uploads.remembered("article-read", file.file_id, lambda: read_articles([uploads.upload_of(file)]))
         edited = opened.but(body=read.articles[0].body)
         text.diff(opened.body, edited.body)
         if st.button("Replace", type="primary"):

@@ -39,9 +39,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         st.markdown("**The chat, with its stand-ins**")
         with st.container(height=400):
             text.chat(drafts.as_sent(transcript, replace))
-        use_model = draft_sources.wants_model(
-            actor, "The test will send the customer's messages as they are here."
-        )
+        use_model = draft_sources.wants_model(actor, "The test will send the customer's messages as they are here.")
         if st.button("Draft the test", type="primary"):
             with widgets.refusals_shown(), st.spinner("Drafting…"):
                 proposal = drafts.from_chat(actor, agent.id, transcript, replace, use_model=use_model)

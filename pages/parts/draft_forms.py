@@ -68,9 +68,7 @@ def being_edited(actor: Actor, agent: SavedAgent) -> Form | None:
 
 
 def unsaved(actor: Actor, agent: SavedAgent) -> list[Form]:
-    return [
-        form for form in _forms_of(actor.person.id).values() if form.agent_id == agent.id and form.has_work
-    ]
+    return [form for form in _forms_of(actor.person.id).values() if form.agent_id == agent.id and form.has_work]
 
 
 def forget(actor: Actor, form: Form) -> None:

@@ -72,6 +72,4 @@ def _discard(actor: Actor, agent: SavedAgent, chosen: list[Draft]) -> str:
 
 def _confirm_discarding(actor: Actor, agent: SavedAgent, chosen: list[Draft]) -> None:
     question = f"Discard {counted(len(chosen), 'draft')}?"
-    widgets.confirm(
-        question, "Your tests stay as they are.", "Discard", lambda: _discard(actor, agent, chosen)
-    )
+    widgets.confirm(question, "Your tests stay as they are.", "Discard", lambda: _discard(actor, agent, chosen))

@@ -49,6 +49,4 @@ def confirm_discarding(actor: Actor, form: Form) -> None:
         draft_forms.forget(actor, form)
         return "Discarded."
 
-    widgets.confirm(
-        "Discard what you wrote?", f'Your work on "{form.name}" has not been saved.', "Discard it", discard
-    )
+    widgets.confirm("Discard what you wrote?", f'Your work on "{form.name}" has not been saved.', "Discard it", discard)

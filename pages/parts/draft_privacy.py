@@ -59,12 +59,7 @@ def forget(key: str) -> None:
 
 
 def _row(found: Replacement) -> Json:
-    return {
-        "Replace": True,
-        "Found": found.original,
-        "Stand-in": found.stand_in,
-        "Kind": KIND_LABELS[found.kind],
-    }
+    return {"Replace": True, "Found": found.original, "Stand-in": found.stand_in, "Kind": KIND_LABELS[found.kind]}
 
 
 def _table(rows: list[Json], key: str) -> list[Json]:

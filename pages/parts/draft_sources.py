@@ -35,9 +35,7 @@ def from_articles(actor: Actor, agent: SavedAgent) -> None:
         link("knowledge", "Add articles", "menu_book", agent=agent.id)
         return
     chosen = _chosen(actor, agent, list(articles))
-    use_model = wants_model(
-        actor, "Each draft asks the article's title, and requires a phrase from its text."
-    )
+    use_model = wants_model(actor, "Each draft asks the article's title, and requires a phrase from its text.")
     if st.button(f"Draft {counted(len(chosen), 'test')}", type="primary", disabled=not chosen, key="draft"):
         with widgets.refusals_shown(), st.spinner("Drafting…"):
             causes = drafts.from_articles(actor, agent.id, [one.key for one in chosen], use_model=use_model)
@@ -65,9 +63,7 @@ def _chosen(actor: Actor, agent: SavedAgent, articles: list[Article]) -> list[Ar
     }
     first = next((at for at, group in enumerate(groups.values()) if group), len(groups) - 1)
     counts = [counted(len(group), "article") for group in groups.values()][:-1]
-    which = st.radio(
-        "Which articles", list(groups), first, captions=[*counts, ""], label_visibility="collapsed"
-    )
+    which = st.radio("Which articles", list(groups), first, captions=[*counts, ""], label_visibility="collapsed")
     if len(groups[which]) > drafts.MOST_AT_ONCE:
         st.caption(f"Up to {drafts.MOST_AT_ONCE} are drafted at a time. These are the first.")
     by_key = {article.key: article for article in articles}

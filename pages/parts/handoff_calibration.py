@@ -29,9 +29,7 @@ _MEANINGS: dict[Timing, str] = {
     "early": "Handed off before a person was needed.",
     "late": "Handed off, but after a person was needed.",
 }
-_HOW_COUNTED = (
-    "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
-)
+_HOW_COUNTED = "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
 _ENOUGH_TO_TRUST = 20
 
 
@@ -54,8 +52,7 @@ def _rate(actor: Actor, agent: SavedAgent) -> None:
         handed = sum(count.chats for count in counts if count.trigger != "none")
         kind = "playground chat" if playground else "real chat"
         st.markdown(
-            f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.",
-            help=_HOW_COUNTED,
+            f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.", help=_HOW_COUNTED
         )
         if handed:
             st.plotly_chart(_chart(counts), config={"displayModeBar": False})
@@ -107,9 +104,7 @@ def _from_tests(actor: Actor, agent: SavedAgent) -> None:
     timings = [test.timing for test in timed if test.timing]
     _counts(timings)
     left_out = f" {len(timed) - len(timings):,} more could not be decided." * (len(timings) < len(timed))
-    st.caption(
-        f"{counted(len(timings), 'result')} with an expectation, in the latest run of all tests.{left_out}"
-    )
+    st.caption(f"{counted(len(timings), 'result')} with an expectation, in the latest run of all tests.{left_out}")
     wrong = [(test.result, test.timing) for test in timed if test.timing and test.timing != "right"]
     for result, timing in widgets.one_page_of(wrong, "mistimed-tests", 8):
         link("results", f"{_badge(timing)} {md(result.test_name)}", agent=agent.id, result=result.id)
@@ -126,9 +121,7 @@ def _from_review(actor: Actor, agent: SavedAgent) -> None:
             "Samples favour chats with a handoff, so these counts are not rates."
         )
     else:
-        st.caption(
-            "A judge reads a sample of saved chats: was a person needed, and when? You confirm or correct it."
-        )
+        st.caption("A judge reads a sample of saved chats: was a person needed, and when? You confirm or correct it.")
     _agreement(*agreement(chat for chat, _ in reviewed))
     if actor.person.can("editor"):
         _review_buttons(actor, agent)

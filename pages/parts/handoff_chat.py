@@ -74,9 +74,7 @@ def _where_it_fired(chat: SavedChat) -> list[int]:
 def _resolution(actor: Actor, chat: SavedChat, note: Note | None) -> None:
     st.subheader("How was it resolved?", anchor=False)
     if chat.resolved_at:
-        st.markdown(
-            f":green-badge[:material/check: Resolved] {md(f'{chat.resolved_by}, {when(chat.resolved_at)}')}"
-        )
+        st.markdown(f":green-badge[:material/check: Resolved] {md(f'{chat.resolved_by}, {when(chat.resolved_at)}')}")
     if not actor.person.can("editor"):
         text.plain(note.text if note else "Its note was erased." if chat.resolved_at else "Not resolved yet.")
         return

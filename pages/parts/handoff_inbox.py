@@ -18,9 +18,7 @@ from pages.parts.text import ago, md, when
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
     controls = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
-    resolved = controls.toggle(
-        f"Show resolved ({handoffs.count(actor, agent.id, resolved=True):,})", key="resolved"
-    )
+    resolved = controls.toggle(f"Show resolved ({handoffs.count(actor, agent.id, resolved=True):,})", key="resolved")
     pages = ceil(handoffs.count(actor, agent.id, resolved=resolved) / widgets.ROWS_A_PAGE)
     if not pages:
         widgets.empty(

@@ -57,9 +57,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     opened = st.session_state[key]
     form = _Form(opened.handoff or HandoffSettings(), key, read_only=not actor.person.can("editor"))
     if agent.settings.runs_elsewhere:
-        st.info(
-            "This bot decides on its own handoffs. These triggers apply only to chats that you upload or post."
-        )
+        st.info("This bot decides on its own handoffs. These triggers apply only to chats that you upload or post.")
     on = form.switch(
         _MAIN_SWITCH,
         opened.handoff is not None,
@@ -96,9 +94,7 @@ def _fields(form: _Form, language: str) -> None:
         if form.switch("Out of scope", saved.has_scope, "The request is not one that this bot is for."):
             form.area("scope", "What is in scope", "Orders, delivery, returns and products of the shop.")
             hint = "With 50 or more, varied like real requests, most cases are decided without a model."
-            form.area(
-                "scope_examples", "Examples of requests in scope, one a line", "Where is my parcel?", hint
-            )
+            form.area("scope_examples", "Examples of requests in scope, one a line", "Where is my parcel?", hint)
     with left.container(border=True):
         about = "The request, or the drafted reply, touches a topic for people only. Needs a model."
         if form.switch("High stakes", bool(saved.high_stakes), about):
@@ -119,9 +115,7 @@ def _fields(form: _Form, language: str) -> None:
                 disabled=form.read_only,
             )
     with right.expander("Phrases, and what the customer is told"):
-        st.caption(
-            "Common English and French phrases are built in. Add your own in any language, one a line."
-        )
+        st.caption("Common English and French phrases are built in. Add your own in any language, one a line.")
         form.area("request_phrases", "More ways to ask for a person", "call me back")
         form.area("dissatisfaction_phrases", "More ways to reject an answer", "try again")
         hint = "This switches off any phrase, built in or not, that uses these words."
@@ -135,15 +129,11 @@ def _preview(preview: Preview) -> None:
     if not preview.replayed:
         st.info("There are no chats to compare. Run all tests, chat in the playground, or upload some.")
         return
-    st.subheader(
-        f"{len(preview.changed):,} of {counted(preview.replayed, 'chat')} would change", anchor=False
-    )
+    st.subheader(f"{len(preview.changed):,} of {counted(preview.replayed, 'chat')} would change", anchor=False)
     st.caption("The latest saved chats and test chats, as they were written. Nothing has been saved.")
     for chat in preview.changed[:_CHANGES_SHOWN]:
         title = md(f"{'Test: ' * chat.is_test}{shorten(chat.title, 70)}")
-        with st.expander(
-            f"{title} &nbsp; :gray-badge[{_said(chat.before)}] → :blue-badge[{_said(chat.after)}]"
-        ):
+        with st.expander(f"{title} &nbsp; :gray-badge[{_said(chat.before)}] → :blue-badge[{_said(chat.after)}]"):
             text.chat(chat.transcript)
     if (hidden := len(preview.changed) - _CHANGES_SHOWN) > 0:
         st.caption(f"And {hidden:,} more.")

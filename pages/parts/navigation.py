@@ -39,9 +39,7 @@ def draw(actor: Actor, screen: Screen) -> None:
             st.query_params["agent"] = agent.id
         import_module(f"pages.{screen.name}").draw(actor, agent)
     else:
-        with widgets.empty(
-            "No agents yet", "An agent is the chatbot that you want to test. An editor can add one."
-        ):
+        with widgets.empty("No agents yet", "An agent is the chatbot that you want to test. An editor can add one."):
             if person.can("editor"):
                 link("new_agent", "New agent", "add")
 

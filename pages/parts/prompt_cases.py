@@ -43,9 +43,7 @@ def _left_out(cases: Sequence[Case], causes: dict[str, str]) -> None:
     if not causes:
         return
     with st.expander(f"{counted(len(causes), 'case')} left out of the score", icon=":material/warning:"):
-        lines = [
-            f"{shorten(case.input, 100)}\n    {causes[case.key]}" for case in cases if case.key in causes
-        ]
+        lines = [f"{shorten(case.input, 100)}\n    {causes[case.key]}" for case in cases if case.key in causes]
         st.text("\n".join(lines[:_LISTED_AT_MOST]))
         if more := len(lines[_LISTED_AT_MOST:]):
             st.caption(f"And {more:,} more.")
@@ -65,9 +63,7 @@ def _grid(actor: Actor, suite: SavedSuite, opened: list[Case]) -> None:
 
 
 def _table(cases: Sequence[Case], settings: SuiteSettings) -> None:
-    st.dataframe(
-        [cells_of(case, settings) for case in cases], column_config=_columns(settings), hide_index=True
-    )
+    st.dataframe([cells_of(case, settings) for case in cases], column_config=_columns(settings), hide_index=True)
 
 
 def _columns(settings: SuiteSettings) -> dict[str, Any]:
@@ -84,19 +80,13 @@ def _columns(settings: SuiteSettings) -> dict[str, Any]:
 @st.dialog("Upload cases", width="large")
 def _upload(actor: Actor, suite: SavedSuite) -> None:
     settings = suite.settings
-    file = st.file_uploader(
-        "An Excel or CSV file, with one case a row", TABLE_TYPES, max_upload_size=uploads.MAX_MB
-    )
+    file = st.file_uploader("An Excel or CSV file, with one case a row", TABLE_TYPES, max_upload_size=uploads.MAX_MB)
     if file is None:
         headers = listed(["input", *settings.output])
-        st.caption(
-            md(f'Its columns are {headers}. A "yes" in a holdout column keeps that case for validation.')
-        )
+        st.caption(md(f'Its columns are {headers}. A "yes" in a holdout column keeps that case for validation.'))
         return
     try:
-        read = uploads.remembered(
-            "cases-read", file.file_id, lambda: read_cases(uploads.upload_of(file), settings)
-        )
+        read = uploads.remembered("cases-read", file.file_id, lambda: read_cases(uploads.upload_of(file), settings))
     except Invalid as refusal:
         show_problems(refusal)
         return

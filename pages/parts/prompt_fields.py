@@ -43,15 +43,9 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
                 st.markdown(f"**{md(name)}** {kind}  \n{md(_in_words(field))}", width="stretch")
                 if can_edit and st.button("Edit", key=f"edit-field-{number}"):
                     _edit(actor, suite, (name, field))
-                if (
-                    can_edit
-                    and len(suite.settings.output) > 1
-                    and st.button("Remove", key=f"remove-field-{number}")
-                ):
+                if can_edit and len(suite.settings.output) > 1 and st.button("Remove", key=f"remove-field-{number}"):
                     act = partial(remove, (name, field))
-                    widgets.confirm(
-                        f'Remove "{name}"?', "It is no longer asked for or checked.", "Remove", act
-                    )
+                    widgets.confirm(f'Remove "{name}"?', "It is no longer asked for or checked.", "Remove", act)
 
 
 @st.dialog("New suite", width="medium")
@@ -110,9 +104,7 @@ def _text_checks(field: OutputField, problems: widgets.Problems) -> Json:
             problems.beside(key)
         typed["pattern"] = st.text_input("Must match pattern", field.pattern, placeholder=r"PP-\d{4}")
         problems.beside("pattern")
-        longest = st.number_input(
-            "Maximum length in characters (0 for none)", 0, value=field.max_reply_length or 0
-        )
+        longest = st.number_input("Maximum length in characters (0 for none)", 0, value=field.max_reply_length or 0)
     return typed | {"max_reply_length": longest or None}
 
 

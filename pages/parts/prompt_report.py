@@ -66,9 +66,7 @@ def _failures(actor: Actor, report: SuiteReport, score: Score) -> None:
     else:
         st.markdown(md(f"{score.label} has no failure to show."))
     if score.interval:
-        st.caption(
-            md(f"On other cases like these, {score.label} is likely to be right {score.likely} of the time.")
-        )
+        st.caption(md(f"On other cases like these, {score.label} is likely to be right {score.likely} of the time."))
     if leaks := report.shown(report.plan.leaks):
         with st.expander(f"{counted(len(leaks), 'case')} also in a prompt, and not scored"):
             _inputs(report, leaks)
@@ -77,9 +75,7 @@ def _failures(actor: Actor, report: SuiteReport, score: Score) -> None:
 def _failure_list(actor: Actor, report: SuiteReport, score: Score, keys: Sequence[str]) -> None:
     if len(keys) > widgets.ROWS_A_PAGE:
         with st.container(horizontal=True, vertical_alignment="center"):
-            words = fold(
-                st.text_input("Find", placeholder="Find a case", label_visibility="collapsed", width=260)
-            )
+            words = fold(st.text_input("Find", placeholder="Find a case", label_visibility="collapsed", width=260))
             found = [key for key in keys if not words or words in fold(_searched(report, report.cases[key]))]
             st.caption(counted(len(found), "case"), width="stretch")
             keys = widgets.one_page_of(found, f"failures-{report.run.id}-{score.number}")
@@ -160,9 +156,7 @@ def _comparison(actor: Actor, report: SuiteReport, score: Score) -> None:
     old = others[labels.index(st.selectbox(md(f"Compare {score.label} with"), labels, usual, width=320))]
     st.markdown(md(report.compared(old, score)))
     found = report.difference(old, score)
-    for column, title, keys in zip(
-        st.columns(2), ("Broke", "Fixed"), (found.broke, found.fixed), strict=True
-    ):
+    for column, title, keys in zip(st.columns(2), ("Broke", "Fixed"), (found.broke, found.fixed), strict=True):
         with column.container(border=True, gap="xsmall"):
             st.markdown(f"**{title} {counted(len(keys), 'case')}**")
             _inputs(report, report.shown(keys))
@@ -186,16 +180,10 @@ def _scores(actor: Actor, report: SuiteReport) -> None:
     st.dataframe(rows, hide_index=True, column_config={"Likely range": st.column_config.Column(help=hint)})
     run, notes = report.run, []
     if judging := [spent for spent in runs.spending(actor, run.id) if spent.role == "judge"]:
-        notes.append(
-            f"Rubrics were judged by {report.plan.judge}. Cost of judging: {dollars(price(judging))}."
-        )
+        notes.append(f"Rubrics were judged by {report.plan.judge}. Cost of judging: {dollars(price(judging))}.")
     if run.carried_over:
-        notes.append(
-            f"Carried over from an earlier run, and not in the cost: {counted(run.carried_over, 'answer')}."
-        )
-    st.caption(
-        md(" ".join([f"Started by {run.started_by}, with {counted(run.repeats, 'repeat')} a case.", *notes]))
-    )
+        notes.append(f"Carried over from an earlier run, and not in the cost: {counted(run.carried_over, 'answer')}.")
+    st.caption(md(" ".join([f"Started by {run.started_by}, with {counted(run.repeats, 'repeat')} a case.", *notes])))
 
 
 def _inputs(report: SuiteReport, keys: Sequence[str]) -> None:

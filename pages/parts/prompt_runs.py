@@ -31,9 +31,7 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
         if recent:
             _finished_run(actor, suite, recent)
         else:
-            widgets.empty(
-                "No results yet", "A run sends each case to the model, and lists the wrong answers here."
-            )
+            widgets.empty("No results yet", "A run sends each case to the model, and lists the wrong answers here.")
     pace = _SECONDS_WHEN_RUNNING if running else _SECONDS_WHEN_IDLE
     st.fragment(_follow, run_every=pace)(actor, suite, running)
 
@@ -117,9 +115,7 @@ def _finished_run(actor: Actor, suite: SavedSuite, recent: list[Run]) -> None:
         widgets.toned(report.tone, report.headline)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         outdated = "The suite has changed since this run." * (run.version != suite.revision)
-        st.markdown(
-            md(" ".join(filter(None, [*report.findings, report.left_out, outdated]))), width="stretch"
-        )
+        st.markdown(md(" ".join(filter(None, [*report.findings, report.left_out, outdated]))), width="stretch")
         finish = _way_to_finish(actor, run) if actor.person.can("editor") else None
         picked = st.selectbox(
             "Run shown",

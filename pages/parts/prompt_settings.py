@@ -36,9 +36,7 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
         return f'Deleted "{suite.name}".'
 
     if delete:
-        widgets.confirm(
-            f'Delete "{suite.name}"?', "Its prompt, cases and results go with it.", "Delete", delete_it
-        )
+        widgets.confirm(f'Delete "{suite.name}"?', "Its prompt, cases and results go with it.", "Delete", delete_it)
 
 
 def _form(actor: Actor, suite: SavedSuite) -> None:
@@ -47,9 +45,7 @@ def _form(actor: Actor, suite: SavedSuite) -> None:
         name = st.text_input("Name", settings.name)
         problems.beside("name")
         with st.container(horizontal=True):
-            pass_mark = _share(
-                "Pass mark, %", settings.pass_mark, "The last version must be right this often."
-            )
+            pass_mark = _share("Pass mark, %", settings.pass_mark, "The last version must be right this often.")
             holdout = _share(
                 "Held-out share, %",
                 settings.holdout,
@@ -71,10 +67,7 @@ def _form(actor: Actor, suite: SavedSuite) -> None:
         edited = {"name": name, "pass_mark": pass_mark, "holdout": holdout, "models": models}
         with problems.shown():
             suites.save_settings(
-                actor,
-                suite.id,
-                settings,
-                edited | {"temperature": temperature.replace(",", ".").strip() or None},
+                actor, suite.id, settings, edited | {"temperature": temperature.replace(",", ".").strip() or None}
             )
             widgets.done("Saved.")
 

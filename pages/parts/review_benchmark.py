@@ -36,9 +36,7 @@ def _choose(actor: Actor, agent: SavedAgent, tried: list[str], reviewed: int) ->
             placeholder="Choose a model, or type its name",
         )
         pressed = st.button("Compare", type="primary", disabled=not chosen)
-    st.caption(
-        f"Each model judges {counted(reviewed, 'reviewed chat')}, one call a chat, paid for only once."
-    )
+    st.caption(f"Each model judges {counted(reviewed, 'reviewed chat')}, one call a chat, paid for only once.")
     if pressed:
         with widgets.refusals_shown(), st.spinner("Judging the reviewed chats…"):
             return judge_benchmark.compare(actor, agent.id, chosen)
@@ -52,8 +50,6 @@ def _table(benchmark: Benchmark) -> None:
     said = f"All on the same {counted(benchmark.compared, 'chat')}, against the reviewers' verdicts."
     if left := benchmark.reviewed - benchmark.compared:
         said += f" Comparing again adds {left:,} more."
-    st.caption(
-        f"{said} Flips and flaky tests count here too, so this ranks judges but does not give their record."
-    )
+    st.caption(f"{said} Flips and flaky tests count here too, so this ranks judges but does not give their record.")
     if benchmark.cause:
         st.warning(md(f"Some chats were not decided. {benchmark.cause}"), icon=":material/warning:")

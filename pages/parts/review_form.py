@@ -45,9 +45,7 @@ def draw(
             width="stretch" if by_keyboard else 640,
         )
         for label, letter, verdict in [*answers, *[("Can't tell", "T", None)] * by_keyboard]:
-            st.form_submit_button(
-                label, shortcut=letter if by_keyboard else None, on_click=save, args=(verdict,)
-            )
+            st.form_submit_button(label, shortcut=letter if by_keyboard else None, on_click=save, args=(verdict,))
 
 
 def given(newest_first: Sequence[Review]) -> None:

@@ -19,9 +19,7 @@ def beside_pass_rate(actor: Actor, report: Report) -> None:
         if (record := reviews.record_of(actor, run.subject_id, judge)).is_telling:
             said.append(review_record.sentence(record).removesuffix("."))
         if score := judge_check.score_for(actor, run):
-            said.append(
-                f"Judge check {'passed' if score.passed else 'failed'}, {score.right} of {score.total}"
-            )
+            said.append(f"Judge check {'passed' if score.passed else 'failed'}, {score.right} of {score.total}")
         if (kept := reviews.brief_keeping_in(actor, run.id)).checked:
             said.append(f"Customer broke its brief: {share_of(kept.broke, kept.checked)} chats")
     if said:

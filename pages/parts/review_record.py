@@ -26,9 +26,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         widgets.empty("No random reviews yet", "The record shows here once an editor has reviewed a verdict.")
     if (kept := reviews.brief_keeping_lately(actor, agent.id)).checked:
         st.subheader("The simulated customer", anchor=False)
-        st.markdown(
-            md(f"Broke its brief, in the judge's view: {share_of(kept.broke, kept.checked)} recent chats.")
-        )
+        st.markdown(md(f"Broke its brief, in the judge's view: {share_of(kept.broke, kept.checked)} recent chats."))
         st.caption("Those verdicts stand: a second chance for failures alone would flatter the bot.")
 
 
@@ -47,9 +45,7 @@ def _figures(record: JudgeRecord) -> None:
             st.caption(of or ("From −1 to 1" if name == "Kappa" else "No such chat yet"))
     basis = f"From {counted(counts.compared, 'verdict')} by {record.judge or 'rule checks'}, drawn at random."
     unsure = f" For {record.unsure:,} more, the reviewer could not tell." if record.unsure else ""
-    st.caption(
-        md(f"{basis}{unsure} Flips, flaky tests and results that someone picked out do not count here.")
-    )
+    st.caption(md(f"{basis}{unsure} Flips, flaky tests and results that someone picked out do not count here."))
 
 
 def sentence(record: JudgeRecord) -> str:

@@ -34,9 +34,7 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
     """An edit with its diff, and the two ways out: the bot is wrong, or the test is out of date."""
     run, comparison = report.run, broken[0].comparison
     old_version = comparison.baseline_version or run.version
-    old, new = (
-        text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (old_version, run.version)
-    )
+    old, new = (text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (old_version, run.version))
     key = f"{edit.part}-{edit.key}-{comparison.has_cause}"
     with st.container(border=True):
         st.subheader(md(f"{'Cause' if comparison.has_cause else 'Suspect'}: {blame(edit)}"), anchor=False)
@@ -57,9 +55,7 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
                 label = "Update the test" if len(outdated) == 1 else md(f'Update "{test.name}"')
                 if st.button(label, key=f"update-{key}-{test.telling.id}", icon=":material/edit:"):
                     with widgets.refusals_shown():
-                        saved, updated = tests.with_facts_updated(
-                            actor, run.subject_id, test.comparison.test_id, facts
-                        )
+                        saved, updated = tests.with_facts_updated(actor, run.subject_id, test.comparison.test_id, facts)
                         test_editor.open_with(run.subject_id, updated.model_dump(), saved)
             _restore_button(actor, report, edit, old_version, key, shown=old != new)
 
@@ -67,9 +63,7 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
 def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key: str, *, shown: bool) -> None:
     run = report.run
     try:
-        as_run, today = (
-            text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (run.version, None)
-        )
+        as_run, today = (text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (run.version, None))
     except NotFound:
         return
     if as_run != today:
@@ -98,9 +92,7 @@ def _stale_facts(report: Report) -> None:
                 link("knowledge", md(title), "menu_book", agent=agent_id, article=title)
             for title in fact.settings:
                 link("agent", md(title.capitalize()), "smart_toy", agent=agent_id)
-            for test in [test for test in report.tests if test.name in fact.passing_tests][
-                : 2 * _SHOWN_AT_MOST
-            ]:
+            for test in [test for test in report.tests if test.name in fact.passing_tests][: 2 * _SHOWN_AT_MOST]:
                 link("result", md(test.name), "checklist", agent=agent_id, id=test.telling.id)
 
 

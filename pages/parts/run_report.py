@@ -50,9 +50,7 @@ def change_badges(test: TestReport) -> str:
 def _progress(actor: Actor, report: Report) -> None:
     run = report.run
     doing = (
-        "Playing flipped tests again, to tell real changes from noise"
-        if run.tally.total >= run.planned
-        else "Running"
+        "Playing flipped tests again, to tell real changes from noise" if run.tally.total >= run.planned else "Running"
     )
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         so_far = f" So far: {run.tally.sentence}." if run.tally.total else ""
@@ -93,11 +91,7 @@ def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
     run, pressed = report.run, None
     if run.status == "interrupted" and st.button("Resume", type="primary"):
         pressed = partial(jobs.continue_run, actor, run)
-    if (
-        run.tally.errors
-        and run.job == "chats"
-        and st.button("Re-run errors", type="primary", icon=":material/replay:")
-    ):
+    if run.tally.errors and run.job == "chats" and st.button("Re-run errors", type="primary", icon=":material/replay:"):
         pressed = partial(runs.rerun_errors, actor, run.id)
     if run.status == "finished" and (flips := len(report.confirmable)):
         why = "Plays each of these tests again, up to 7 times on each version, to tell a real change from noise."
@@ -108,13 +102,7 @@ def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
 
 def _cost(actor: Actor, run: Run) -> None:
     spending = runs.spending(actor, run.id)
-    st.markdown(
-        md(
-            f"This run's cost: {dollars(price(spending))}."
-            if spending
-            else "This run paid for no model call."
-        )
-    )
+    st.markdown(md(f"This run's cost: {dollars(price(spending))}." if spending else "This run paid for no model call."))
     rows = [
         {
             "Role": spent.role.capitalize(),
@@ -135,15 +123,9 @@ def _tests(report: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if report.run.planned > _FILTER_FROM * report.run.repeats:
             words = fold(
-                st.text_input(
-                    "Find a test", placeholder="Find a test or tag", label_visibility="collapsed", width=260
-                )
+                st.text_input("Find a test", placeholder="Find a test or tag", label_visibility="collapsed", width=260)
             )
-            tests = [
-                test
-                for test in tests
-                if not words or words in fold(" ".join((test.name, *test.telling.tags)))
-            ]
+            tests = [test for test in tests if not words or words in fold(" ".join((test.name, *test.telling.tags)))]
         shown = widgets.one_page_of(tests, f"results-{report.run.id}")
     with st.container(gap=None):
         for test in shown:
@@ -151,11 +133,6 @@ def _tests(report: Report) -> None:
                 st.markdown(widgets.verdict_badge(test.verdict), width=72)
                 why = "" if test.verdict == "pass" else f" :gray[· {md(shorten(test.telling.reason, 110))}]"
                 with st.container():
-                    link(
-                        "result",
-                        f"**{md(test.name)}**{why}",
-                        agent=report.run.subject_id,
-                        id=test.telling.id,
-                    )
+                    link("result", f"**{md(test.name)}**{why}", agent=report.run.subject_id, id=test.telling.id)
                 if badges := change_badges(test):
                     st.markdown(badges, width="content")

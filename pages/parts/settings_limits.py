@@ -12,9 +12,7 @@ from pages.parts import widgets
 def draw(actor: Actor) -> None:
     before, used = limits.get(actor), sum(limits.messages_this_month(actor).values())
     if allowance := before.monthly_messages:
-        st.progress(
-            min(used / allowance, 1.0), f"{used:,} of {counted(allowance, 'message')} used this month"
-        )
+        st.progress(min(used / allowance, 1.0), f"{used:,} of {counted(allowance, 'message')} used this month")
     else:
         st.markdown(f"**{counted(used, 'message')}** used this month.")
     problems = widgets.Problems()

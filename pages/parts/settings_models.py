@@ -59,8 +59,7 @@ def _in_use(actor: Actor, now: InUse, *, busy: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap=None):
             st.markdown(
-                f"**{md(now.names.default)}** plays every role"
-                + (f", except for {listed(own)}." if own else ".")
+                f"**{md(now.names.default)}** plays every role" + (f", except for {listed(own)}." if own else ".")
             )
             st.caption(md(where))
         testing = st.button("Test the connection", disabled=busy, width=180)
@@ -80,11 +79,7 @@ def _judge(actor: Actor, now: InUse, *, busy: bool) -> None:
         score = checked.score
         mark = widgets.verdict_badge("pass" if score.passed else "fail")
         said = f"{mark} {md(score.sentence)}"
-        barred = (
-            "It may not judge, so only rule checks give verdicts."
-            if local
-            else "Do not rely on its verdicts."
-        )
+        barred = "It may not judge, so only rule checks give verdicts." if local else "Do not rely on its verdicts."
         about = f"Checked {ago(checked.at)}. {'' if score.passed else barred}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         with st.container(gap=None):
@@ -103,9 +98,7 @@ def _follow(actor: Actor, as_drawn: InUse) -> None:
     if not progress.step or model_service.in_use(actor) != as_drawn:
         st.rerun()
     with st.container(border=True):
-        st.progress(
-            progress.share, md(progress.step + (f": {progress.share:.0%}" if progress.share else "…"))
-        )
+        st.progress(progress.share, md(progress.step + (f": {progress.share:.0%}" if progress.share else "…")))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("This goes on if you leave the page.", width="stretch")
             st.button("Cancel", on_click=background.cancel, args=[actor])

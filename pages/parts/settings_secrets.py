@@ -17,9 +17,7 @@ def draw(actor: Actor) -> None:
     # A new key after each save empties the fields, so that no secret stays on the page.
     key = st.session_state.setdefault("secrets_form", new_id())
     st.subheader("Secrets", anchor=False)
-    st.caption(
-        md("A key for your bot or an action. Write ${NAME} in a header to use it. It is never shown again.")
-    )
+    st.caption(md("A key for your bot or an action. Write ${NAME} in a header to use it. It is never shown again."))
     _new_secret(actor, key)
     for secret in secrets.every(actor):
         _row(actor, secret)
@@ -50,9 +48,7 @@ def _row(actor: Actor, secret: ListedSecret) -> None:
             st.caption("From the environment", width="content")
         elif st.button("Remove", key=f"remove-secret-{secret.name}"):
             consequence = f"It is {used}. A test that needs it will end in Error."
-            widgets.confirm(
-                f"Remove {secret.name}?", consequence, "Remove", partial(_remove, actor, secret.name)
-            )
+            widgets.confirm(f"Remove {secret.name}?", consequence, "Remove", partial(_remove, actor, secret.name))
 
 
 def _remove(actor: Actor, name: str) -> str:

@@ -58,9 +58,7 @@ def _models(actor: Actor, now: InUse) -> None:
         key = f"model-{role}-{now.server}-{current}"
         # Through the session, as a choice that is given directly cannot be cleared.
         st.session_state.setdefault(key, current or None)
-        return (
-            st.selectbox(label, options, None, key=key, placeholder=if_empty, accept_new_options=True) or ""
-        )
+        return st.selectbox(label, options, None, key=key, placeholder=if_empty, accept_new_options=True) or ""
 
     problems = widgets.Problems()
     with st.form("models", border=False):
@@ -92,6 +90,4 @@ def _forget(actor: Actor, now: InUse) -> None:
     going_back = now.environment_has_one and now.source != "local"
     label = "Go back to the environment's" if going_back else "Remove the saved service"
     if st.button(label, type="tertiary", icon=":material/link_off:"):
-        widgets.confirm(
-            f"{label}?", "The address, key and models saved here are erased.", "Erase them", forget
-        )
+        widgets.confirm(f"{label}?", "The address, key and models saved here are erased.", "Erase them", forget)

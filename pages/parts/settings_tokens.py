@@ -9,9 +9,7 @@ from pages.parts.text import md, when
 
 
 def draw(actor: Actor) -> None:
-    st.caption(
-        "A token lets a CI job or your help centre update articles, start a check and fetch its report."
-    )
+    st.caption("A token lets a CI job or your help centre update articles, start a check and fetch its report.")
     problems = widgets.Problems()
     with st.form("new-token", border=False):
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -25,9 +23,7 @@ def draw(actor: Actor) -> None:
             st.caption("Copy it now: it is not shown again.")
     for token in people.api_tokens(actor):
         with widgets.row(token.hash):
-            st.markdown(
-                f"**{md(token.label)}** · {token.role} · made {when(token.created_at)}", width="stretch"
-            )
+            st.markdown(f"**{md(token.label)}** · {token.role} · made {when(token.created_at)}", width="stretch")
             if st.button("Revoke", key=f"revoke-{token.hash}"):
                 people.revoke(actor, token)
                 widgets.done(f'"{token.label}" no longer works.')

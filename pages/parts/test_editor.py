@@ -108,9 +108,7 @@ def _no_model(actor: Actor, form: Form, said: str, key: str = "early", *, offer:
 def _try_to_save(actor: Actor, form: Form) -> RehearsalError | None:
     try:
         test, set_aside = _as_tests(actor, form)
-        warned = tests.lacks_models(actor, form.agent_id, test) or tests.impossible_checks(
-            actor, form.agent_id, test
-        )
+        warned = tests.lacks_models(actor, form.agent_id, test) or tests.impossible_checks(actor, form.agent_id, test)
         if warned and form.warned_of != test:
             form.warned_of = test
             return None

@@ -17,15 +17,7 @@ _HANDOFFS: dict[str, str] = {
     "any": "Any handoff",
     **{str(trigger): f"Handoff: {label}" for trigger, label in TRIGGER_LABELS.items()},
 }
-_RULES = (
-    "must_use",
-    "must_not_use",
-    "tool_order",
-    "pattern",
-    "max_reply_length",
-    "expect_handoff",
-    "check_facts",
-)
+_RULES = ("must_use", "must_not_use", "tool_order", "pattern", "max_reply_length", "expect_handoff", "check_facts")
 
 
 @dataclass
@@ -60,9 +52,7 @@ class Fields:
     def handoff(self) -> None:
         name, choices = "expect_handoff", list(_HANDOFFS)
         index = choices.index(self.given.get(name) or "")
-        self._keep(
-            name, st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._wired(name))
-        )
+        self._keep(name, st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._wired(name)))
 
     def has_any(self, *names: str) -> bool:
         return not self.ever_filled.isdisjoint(names)
@@ -98,9 +88,7 @@ def draw(fields: Fields, *, exact: bool) -> Json:
             _played(fields)
     else:
         _played(fields)
-        with st.expander(
-            "Exact messages and required phrases", fields.has_any("script", "must_say", "must_not_say")
-        ):
+        with st.expander("Exact messages and required phrases", fields.has_any("script", "must_say", "must_not_say")):
             _exact(fields)
     with st.expander("More checks: tools, handoff, pattern, length, facts", fields.has_any(*_RULES)):
         _rules(fields)
@@ -115,31 +103,21 @@ def _played(fields: Fields) -> None:
     left, right = st.columns(2)
     with left:
         example = "An impatient customer. Their order 1042 is a week late."
-        fields.lines(
-            "customer", example, "Who they are, and every fact that they know. They invent nothing.", 110
-        )
+        fields.lines("customer", example, "Who they are, and every fact that they know. They invent nothing.", 110)
         fields.under_customer = st.container()
     with right:
         fields.lines("goal", "Get a refund for the late order.", "What they want from this chat.", 110)
     example = "Asks for the order number\nDoes not promise a refund before it is confirmed"
     fields.lines(
-        "success_criteria",
-        example,
-        "One a line. The judge marks each, and the customer never sees them.",
-        110,
+        "success_criteria", example, "One a line. The judge marks each, and the customer never sees them.", 110
     )
     wide, narrow = st.columns([3, 1])
     with wide:
-        fields.line(
-            "first_message",
-            "Where is my order?",
-            "Optional. Left empty, the customer writes it.",
-        )
+        fields.line("first_message", "Where is my order?", "Optional. Left empty, the customer writes it.")
     with narrow:
         fields.number("max_turns", "6", 8, "The most replies that the agent gives.")
     fields.switch(
-        "allow_read_only_actions",
-        "Really calls actions that only look something up. The rest stay simulated.",
+        "allow_read_only_actions", "Really calls actions that only look something up. The rest stay simulated."
     )
 
 
@@ -167,21 +145,15 @@ def _rules(fields: Fields) -> None:
     with right:
         fields.number("handoff_by_turn", "2", hint="The customer message by which it must have happened.")
         fields.number("max_reply_length", "600", hint="In characters.")
-    fields.switch(
-        "check_facts", "The judge also checks that the agent's claims rest on its articles and tool results."
-    )
+    fields.switch("check_facts", "The judge also checks that the agent's claims rest on its articles and tool results.")
 
 
 def _starting_point(fields: Fields) -> None:
     left, right = st.columns(2)
     with left:
-        fields.lines(
-            "tool_results", "orders: Order 1042 is late", "What a simulated tool answers. One tool a line."
-        )
+        fields.lines("tool_results", "orders: Order 1042 is late", "What a simulated tool answers. One tool a line.")
     with right:
-        fields.lines(
-            "tool_failures", "refund_order: The shop is down", "A tool that fails, and how. One tool a line."
-        )
+        fields.lines("tool_failures", "refund_order: The shop is down", "A tool that fails, and how. One tool a line.")
     example = "We sent a replacement lamp on 3 May."
     fields.lines("customer_note", example, "What a person wrote after this customer's last handoff.")
 

@@ -34,17 +34,13 @@ def export_tests(actor: Actor, agent: SavedAgent) -> None:
         return write_tests([saved.test for saved in tests.every(actor, agent.id)], format)
 
     for format, label in _FORMATS.items():
-        uploads.download(
-            f"Export as {label}", partial(written, format), f"{file_stem(agent.name)}-tests.{format}"
-        )
+        uploads.download(f"Export as {label}", partial(written, format), f"{file_stem(agent.name)}-tests.{format}")
 
 
 @st.dialog("Import tests", width="large")
 def import_tests(actor: Actor, agent: SavedAgent) -> None:
     file = st.file_uploader(
-        "An Excel, CSV, YAML or JSON file, with one test a row",
-        [*TABLE_TYPES, "txt"],
-        max_upload_size=uploads.MAX_MB,
+        "An Excel, CSV, YAML or JSON file, with one test a row", [*TABLE_TYPES, "txt"], max_upload_size=uploads.MAX_MB
     )
     if file is None:
         st.caption(

@@ -111,9 +111,7 @@ def cost(trend: Trend, costs: Mapping[str, float | None]) -> Any:
     )
 
 
-def grid(
-    names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell], columns: int, dark: bool
-) -> Any:
+def grid(names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell], columns: int, dark: bool) -> Any:
     """`names` is by test id. Each cell's `customdata` is its result's id."""
     row = {test_id: place for place, test_id in enumerate(names)}
     column = {point.run.id: place for place, point in enumerate(points)}
@@ -122,9 +120,7 @@ def grid(
         "x": [column[cell.run_id] for cell in cells],
         "y": [row[cell.test_id] for cell in cells],
         "mode": "markers+text",
-        "text": [
-            f"({sign})" if cell.carried_over else sign for cell, (sign, _) in zip(cells, looks, strict=True)
-        ],
+        "text": [f"({sign})" if cell.carried_over else sign for cell, (sign, _) in zip(cells, looks, strict=True)],
         "textfont": {"size": 11, "color": "white" if dark else "black"},
         "marker": {"symbol": "square", "size": 22, "color": [colour for _, colour in looks]},
         "customdata": [cell.result_id for cell in cells],
@@ -157,10 +153,7 @@ def _ticks(labels: list[str]) -> Json:
 
 def _about_cell(cell: Cell, point: Point) -> str:
     said = cell.tally.sentence if cell.tally.total > 1 else VERDICT_LABELS[cell.verdict]
-    said += (
-        ", overridden" * (cell.tally.overrides == cell.tally.total == 1)
-        + ", carried over" * cell.carried_over
-    )
+    said += ", overridden" * (cell.tally.overrides == cell.tally.total == 1) + ", carried over" * cell.carried_over
     return f"{escape(cell.test_name, quote=False)}<br>{day(point.at)}, {point.at:%H:%M}: {said}"
 
 
@@ -192,9 +185,7 @@ def _events(row: str, points: Sequence[Point]) -> Json:
 
 
 def _change_rows(trend: Trend) -> dict[str, list[Point]]:
-    rows = {
-        label: [p for p in trend.points if change in p.changes] for change, label in CHANGE_LABELS.items()
-    }
+    rows = {label: [p for p in trend.points if change in p.changes] for change, label in CHANGE_LABELS.items()}
     return {label: points for label, points in rows.items() if points}
 
 
@@ -204,13 +195,7 @@ def _marks(points: Sequence[Point]) -> Json:
         for p in points
     ]
     ids = [point.run.id for point in points]
-    return {
-        "x": list(map(_x, points)),
-        "mode": "markers",
-        "customdata": ids,
-        "hovertext": about,
-        "hoverinfo": "text",
-    }
+    return {"x": list(map(_x, points)), "mode": "markers", "customdata": ids, "hovertext": about, "hoverinfo": "text"}
 
 
 def _x(point: Point) -> datetime:

@@ -16,10 +16,7 @@ from pages.parts.text import md, when
 
 _RUNS_A_PAGE = 10
 _COLUMN = 130
-_DIFFERENCES = {
-    "Worse": ":red-badge[:material/south: Worse]",
-    "Better": ":green-badge[:material/north: Better]",
-}
+_DIFFERENCES = {"Worse": ":red-badge[:material/south: Worse]", "Better": ":green-badge[:material/north: Better]"}
 
 
 def recent(actor: Actor, agent: SavedAgent, count: int) -> None:
@@ -40,9 +37,7 @@ def badges(run: Run) -> str:
     remarks = ["Some tests only"] * (run.job == "chats" and not run.whole)
     remarks += [f"{run.repeats} times each"] * (run.repeats > 1)
     remarks += [f"{run.carried_over:,} carried over"] * bool(run.carried_over)
-    return " ".join(
-        [*(f":orange-badge[{said}]" for said in warnings), *(f":gray-badge[{said}]" for said in remarks)]
-    )
+    return " ".join([*(f":orange-badge[{said}]" for said in warnings), *(f":gray-badge[{said}]" for said in remarks)])
 
 
 def compare(actor: Actor, agent: SavedAgent, scope: Scope) -> None:
@@ -60,11 +55,7 @@ def compare(actor: Actor, agent: SavedAgent, scope: Scope) -> None:
     with st.container(horizontal=True):
         one, other = (
             st.selectbox(
-                label,
-                list(runs),
-                list(runs).index(id),
-                format_func=labels.__getitem__,
-                key=f"{label}-{agent.id}",
+                label, list(runs), list(runs).index(id), format_func=labels.__getitem__, key=f"{label}-{agent.id}"
             )
             for label, id in (("Compare", whole_first[1]), ("With", whole_first[0]))
         )
@@ -98,9 +89,7 @@ def _pairs(agent: SavedAgent, pairs: list[Pair], key: str) -> None:
             st.markdown(md(pair.name), width="stretch")
             _verdict(agent, pair.before)
             _verdict(agent, pair.after)
-            st.markdown(
-                _DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_COLUMN + 30
-            )
+            st.markdown(_DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_COLUMN + 30)
 
 
 def _verdict(agent: SavedAgent, cell: Cell | None) -> None:
@@ -108,7 +97,5 @@ def _verdict(agent: SavedAgent, cell: Cell | None) -> None:
         if cell is None:
             st.caption("Not played")
             return
-        counts = (
-            f" {cell.tally.counts}" if cell.tally.judged > 1 else " overridden" * bool(cell.tally.overrides)
-        )
+        counts = f" {cell.tally.counts}" if cell.tally.judged > 1 else " overridden" * bool(cell.tally.overrides)
         link("result", f"{widgets.verdict_badge(cell.verdict)}{counts}", agent=agent.id, id=cell.result_id)

@@ -35,12 +35,8 @@ def edit(actor: Actor, agent: SavedAgent) -> None:
         often = st.selectbox("How often", _OFTEN, 0 if shown.weekday is None else shown.weekday + 1)
         at = st.time_input("At", shown.at)
     zone = st.selectbox("Time zone", zones, zones.index(shown.zone))
-    cost = run_controls.estimate_sentence(
-        runs.estimate_for(actor, agent.id, schedules.REQUEST), confirms=True
-    )
-    st.caption(
-        md(f"{cost} Rehearsal must be running: if it was not, it makes up for that once when it starts.")
-    )
+    cost = run_controls.estimate_sentence(runs.estimate_for(actor, agent.id, schedules.REQUEST), confirms=True)
+    st.caption(md(f"{cost} Rehearsal must be running: if it was not, it makes up for that once when it starts."))
     with st.container(horizontal=True):
         save = st.button("Save" if scheduled else "Switch on", type="primary")
         switch_off = scheduled and st.button("Switch off")
@@ -48,9 +44,7 @@ def edit(actor: Actor, agent: SavedAgent) -> None:
         if save:
             weekday = _OFTEN.index(often) - 1 if often != _OFTEN[0] else None
             schedule = Schedule.parse({"at": at, "zone": zone, "weekday": weekday})
-            widgets.done(
-                f"The next run is on {when(schedules.switch_on(actor, agent.id, schedule).next_run)}."
-            )
+            widgets.done(f"The next run is on {when(schedules.switch_on(actor, agent.id, schedule).next_run)}.")
         if switch_off:
             schedules.switch_off(actor, agent.id)
             widgets.done("The scheduled run is off.")

@@ -36,9 +36,7 @@ def grid(actor: Actor, agent: SavedAgent, trend: Trend) -> None:
     search, pages = st.columns([1, 3], vertical_alignment="center")
     words = fold(search.text_input("Find a test", placeholder="Find a test", label_visibility="collapsed"))
     with pages:
-        shown = widgets.one_page_of(
-            [id for id, name in names.items() if not words or words in fold(name)], "grid"
-        )
+        shown = widgets.one_page_of([id for id, name in names.items() if not words or words in fold(name)], "grid")
     if not shown:
         st.markdown("No test has that in its name.")
         return
@@ -85,16 +83,14 @@ def speed_and_cost(actor: Actor, trend: Trend) -> None:
         st.subheader("Reply time", anchor=False)
         if times:
             st.caption(f"A reply usually took {times[max(times)].words} in the latest timed run.")
-            st.plotly_chart(
-                trend_charts.reply_time(trend, times), config=_NO_TOOLBAR, alt="Reply time in each run."
-            )
+            st.plotly_chart(trend_charts.reply_time(trend, times), config=_NO_TOOLBAR, alt="Reply time in each run.")
         else:
             st.caption("No reply was timed in these runs.")
     with money:
         st.subheader("Cost", anchor=False)
-        said = [
-            f"{dollars(sum(priced)).capitalize()} for {counted(len(priced), 'run')}, at list prices."
-        ] * bool(priced)
+        said = [f"{dollars(sum(priced)).capitalize()} for {counted(len(priced), 'run')}, at list prices."] * bool(
+            priced
+        )
         if unknown := len(costs) - len(priced):
             said.append(f"{counted(unknown, 'run')} used a model whose price is unknown.")
         st.caption(md(" ".join(said) or "These runs paid for no model call."))
@@ -102,9 +98,7 @@ def speed_and_cost(actor: Actor, trend: Trend) -> None:
             st.plotly_chart(trend_charts.cost(trend, costs), config=_NO_TOOLBAR, alt="The cost of each run.")
 
 
-def _troubles(
-    agent: SavedAgent, found: Sequence[Trouble], key: str, detail: Callable[[Trouble], str]
-) -> None:
+def _troubles(agent: SavedAgent, found: Sequence[Trouble], key: str, detail: Callable[[Trouble], str]) -> None:
     rows = st.container(gap=None)
     for trouble in widgets.one_page_of(found, key, _TROUBLES_A_PAGE):
         with rows, widgets.row(f"{key}-{trouble.test_id}"):
@@ -115,7 +109,5 @@ def _troubles(
 
 def _clicked(figure: Any, key: str, alt: str) -> str | None:
     """Draws the figure, and returns the `customdata` of the point that was clicked."""
-    chart = st.plotly_chart(
-        figure, key=key, on_select="rerun", selection_mode="points", config=_NO_TOOLBAR, alt=alt
-    )
+    chart = st.plotly_chart(figure, key=key, on_select="rerun", selection_mode="points", config=_NO_TOOLBAR, alt=alt)
     return next((point.get("customdata") for point in chart.selection.points), None)

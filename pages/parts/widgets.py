@@ -36,11 +36,9 @@ def verdict_badge(verdict: Verdict) -> str:
 
 
 def toned(tone: Tone, sentence: str) -> None:
-    show, icon = {
-        "good": (st.success, "check_circle"),
-        "unsure": (st.warning, "warning"),
-        "bad": (st.error, "cancel"),
-    }[tone]
+    show, icon = {"good": (st.success, "check_circle"), "unsure": (st.warning, "warning"), "bad": (st.error, "cancel")}[
+        tone
+    ]
     show(md(sentence), icon=f":material/{icon}:")
 
 
@@ -82,15 +80,13 @@ class Problems:
             yield
         except RehearsalError as error:
             causes = error.fields if isinstance(error, Invalid) else {}
-            placed = {
-                field: self._slots.get(field) or self._slots.get(field.partition(".")[0]) for field in causes
-            }
+            placed = {field: self._slots.get(field) or self._slots.get(field.partition(".")[0]) for field in causes}
             for field, slot in placed.items():
                 if slot:
                     slot.markdown(f":red[:material/error: {md(' '.join(causes[field].split()))}]")
             all_placed = placed and all(placed.values())
             st.error(
-                "Not saved. See what is marked above." if all_placed else md(str(error)),
+                "Correct what is marked above, then try again." if all_placed else md(str(error)),
                 icon=":material/error:",
             )
 
@@ -126,7 +122,7 @@ def confirm(question: str, consequence: str, button: str, act: Callable[[], str]
         st.markdown(md(consequence))
         with st.container(horizontal=True):
             agreed = st.button(button, type="primary", key="confirm-yes")
-            if st.button("Keep it", key="confirm-no"):
+            if st.button("Cancel", key="confirm-no"):
                 st.rerun()
         if agreed:
             with refusals_shown():

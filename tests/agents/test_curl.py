@@ -12,9 +12,7 @@ PLAIN = """curl -X POST 'https://bot.example/chat' -H 'Authorization: Bearer abc
     [
         PLAIN,
         "$ " + PLAIN.replace(" -", " \\\r\n  -"),
-        PLAIN.replace("-X POST", "-sSX POST --compressed -H 'sec-fetch-mode: cors'").replace(
-            "-d ", "--data="
-        ),
+        PLAIN.replace("-X POST", "-sSX POST --compressed -H 'sec-fetch-mode: cors'").replace("-d ", "--data="),
         PLAIN.replace("-d '", "--data-raw $'").replace("Hello", r"It\'s late"),
         PLAIN.replace('"', "”").replace("'", "’"),
     ],

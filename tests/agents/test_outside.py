@@ -32,9 +32,7 @@ def chat(played, server, open_services):
 
     async def chat_with(endpoint=None, **test):
         services = await open_services(secrets={"BOT": SECRET})
-        return await played(
-            http_bot(server, **endpoint or {}), services=services, **{"must_say": "30 days", **test}
-        )
+        return await played(http_bot(server, **endpoint or {}), services=services, **{"must_say": "30 days", **test})
 
     return chat_with
 
@@ -171,9 +169,7 @@ async def test_a_check_that_cannot_be_made_is_an_error_and_a_warning(chat, serve
     outcome = await chat(endpoint, **check)
     assert outcome.verdict == "error" and cause in outcome.reason
     settings = AgentSettings.parse(http_bot(server, **endpoint))
-    assert unobservable(Test.parse({"name": "t", "script": "Hi", **check}), observable(settings)) == [
-        outcome.reason
-    ]
+    assert unobservable(Test.parse({"name": "t", "script": "Hi", **check}), observable(settings)) == [outcome.reason]
 
 
 async def test_a_misspelt_tool_of_an_agent_built_here_is_an_error(played):

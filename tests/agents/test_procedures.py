@@ -19,9 +19,7 @@ AGENT = {
     "procedures": [{"name": "refund", "trigger": "The customer wants money back", "steps": STEPS}],
 }
 START, LOOK_UP, REFUND = map(tool_call, ("refund", "orders", "refund_order"))
-DONE, YES, NO, CANCEL = (
-    tool_call("next_step", {"outcome": each}) for each in ("done", "yes", "no", "cancel")
-)
+DONE, YES, NO, CANCEL = (tool_call("next_step", {"outcome": each}) for each in ("done", "yes", "no", "cancel"))
 
 
 @pytest.fixture
@@ -39,9 +37,7 @@ def steps(outcome):
 
 async def test_each_step_is_told_in_turn_and_recorded(followed, provider):
     order = "orders\nrefund_order"
-    outcome = await followed(
-        DONE, LOOK_UP, NO, REFUND, "Five days.", script="Refund\n1042\nBye", tool_order=order
-    )
+    outcome = await followed(DONE, LOOK_UP, NO, REFUND, "Five days.", script="Refund\n1042\nBye", tool_order=order)
     told = [json.loads(call.last)["procedure"] for call in provider.calls if call.last.startswith("{")]
     expected = ["the order number", "tool orders", "older than 30 days", "tool refund_order", "takes 5 days"]
     assert all(words in each for words, each in zip(expected, told, strict=True))
@@ -88,7 +84,5 @@ async def test_chats_at_once_each_keep_their_own_step(played, provider, open_ser
     provider.on["agent"] = lambda call: {"Refund": START, "1042": DONE}.get(call.last, "Noted.")
     services = await open_services(provider.connection())
     scripts = ["Refund\n1042", "Refund\nWait", "Hello\n1042"] * 10
-    outcomes = await asyncio.gather(
-        *(played(AGENT, services=services, script=s, must_say="x") for s in scripts)
-    )
+    outcomes = await asyncio.gather(*(played(AGENT, services=services, script=s, must_say="x") for s in scripts))
     assert [steps(each)[-1][:14] for each in outcomes] == ["refund, step 2", "refund, step 1", ""] * 10

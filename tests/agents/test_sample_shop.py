@@ -34,9 +34,7 @@ async def test_an_agent_that_follows_the_refund_procedure_passes(shop, provider,
         *(done, tool_call("orders", {"order_number": "2210"}), no, "All of it?"),
         *(done, tool_call("refund_order", {"order_id": "2210"}), "It takes 5 working days."),
     )
-    provider.on["CustomerTurn"] = in_turn(
-        {"message": "2210", "done": False}, {"message": "Yes", "done": True}
-    )
+    provider.on["CustomerTurn"] = in_turn({"message": "2210", "done": False}, {"message": "Yes", "done": True})
     agent = await prepare(shop.spec, await open_services(provider.connection()))
     test = next(test for test in shop.tests if test.name == "Refund of a recent order")
     outcome = await play(agent, test, NoJournal())

@@ -44,11 +44,7 @@ def test_settings_that_cannot_work_or_would_show_a_key_are_refused(fields, cause
     assert "abc123456" not in str(refusal.value)
 
 
-OLD = {
-    "kind": "http",
-    "endpoint": BOT,
-    "actions": [GET, GET | {"name": "js", "url": f"{URL}/2", "client_side": True}],
-}
+OLD = {"kind": "http", "endpoint": BOT, "actions": [GET, GET | {"name": "js", "url": f"{URL}/2", "client_side": True}]}
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,7 @@ from tests.support import asks
 def api(workspace, owner):
     def client(role):
         token = people.create_api_token(owner, f"A {role}", role) if role else "wrong"
-        return TestClient(
-            Starlette(routes=http.api_routes(workspace)), headers={"Authorization": f"Bearer {token}"}
-        )
+        return TestClient(Starlette(routes=http.api_routes(workspace)), headers={"Authorization": f"Bearer {token}"})
 
     return client
 
@@ -39,25 +37,18 @@ def test_only_the_health_check_answers_without_a_token(api, owner):
 
 
 @pytest.mark.parametrize(
-    ("role", "forbidden"),
-    [("viewer", r"^(?!GET)|/users"), ("editor", "/users|/backups"), ("admin", "/backups")],
+    ("role", "forbidden"), [("viewer", r"^(?!GET)|/users"), ("editor", "/users|/backups"), ("admin", "/backups")]
 )
 def test_every_route_under_every_role(api, shop, role, forbidden):
     shop(kind="faq")
     client = api(role)
-    statuses = {
-        f"{method} {path}": client.request(method, path).status_code for method, path in every_route()
-    }
-    assert [
-        route for route, status in statuses.items() if (status == 403) != bool(re.search(forbidden, route))
-    ] == []
+    statuses = {f"{method} {path}": client.request(method, path).status_code for method, path in every_route()}
+    assert [route for route, status in statuses.items() if (status == 403) != bool(re.search(forbidden, route))] == []
     assert max(statuses.values()) < 500
 
 
 def test_a_webhook_updates_an_article_starts_a_check_and_fetches_the_report(api, shop, owner):
-    agent = shop(
-        [asks("Returns", "returns", must_say="30 days")], {"Returns": "30 days"}, kind="faq", name="a/b ?"
-    )
+    agent = shop([asks("Returns", "returns", must_say="30 days")], {"Returns": "30 days"}, kind="faq", name="a/b ?")
     agent.run()
     client, path = api("editor"), "/api/agents/a%2Fb%20%3F"
     updated = client.put(f"{path}/articles", json={"articles": [{"title": "Returns", "body": "14 days"}]})
@@ -65,11 +56,7 @@ def test_a_webhook_updates_an_article_starts_a_check_and_fetches_the_report(api,
     assert client.get("/api/agents").json()[0]["unchecked_changes"] == ["Returns"]
     started = client.post(f"{path}/runs", json={"changed": True}).json()
     [result] = client.get(f"/api/runs/{started['id']}?wait=60").json()["results"]
-    assert (result["change"], result["suspects"], started["started_by"]) == (
-        "regressed",
-        ["Returns"],
-        "A editor",
-    )
+    assert (result["change"], result["suspects"], started["started_by"]) == ("regressed", ["Returns"], "A editor")
     assert "because of the edit to Returns" in client.get(f"/api/reports/{started['id']}").text
     people.revoke(owner, people.api_tokens(owner)[0])
     assert client.get("/api/agents").status_code == 401

@@ -65,9 +65,7 @@ def test_a_detail_has_one_stand_in_however_it_is_written():
         "ELODIE marchand / 0644912730 / #48213",
         unicodedata.normalize("NFD", "Élodie\u00a0Marchand au +33 6 44 91 27 30"),
     )
-    name, phone, order = re.fullmatch(
-        r"Je m'appelle (.+), (06 39 98 \d\d \d\d), commande (\d{5})", first
-    ).groups()
+    name, phone, order = re.fullmatch(r"Je m'appelle (.+), (06 39 98 \d\d \d\d), commande (\d{5})", first).groups()
     assert second == f"{name} / {phone} / #{order}"
     assert third.replace("\u00a0", " ") == f"{name} au +33 {phone[1:]}"
 
@@ -103,11 +101,7 @@ def test_what_an_editor_adds_is_replaced_and_changes_no_other_stand_in():
 
 
 def test_a_test_and_what_it_expects_share_one_mapping():
-    fields = {
-        "must_say": "48213",
-        "must_use": "orders",
-        "tool_results": {"orders": {"id": 48213, "items": 2}},
-    }
+    fields = {"must_say": "48213", "must_use": "orders", "tool_results": {"orders": {"id": 48213, "items": 2}}}
     tests = [Test.parse({"name": "Late", "first_message": "Where is order 48213?", **fields})]
     [test] = with_stand_ins(tests, Replacer(find_replacements(texts_of(tests))))
     [number] = test.must_say

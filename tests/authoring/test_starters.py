@@ -21,9 +21,7 @@ def test_with_no_model_all_four_run_and_pass_on_the_sample(owner):
 
 
 def test_they_use_the_agents_tools():
-    _, refund, _, person = (
-        Test.parse(one.values) for one in starters(sample("sample-shop"), with_models=True)
-    )
+    _, refund, _, person = (Test.parse(one.values) for one in starters(sample("sample-shop"), with_models=True))
     assert (refund.must_use, list(refund.tool_results)) == (("refund_order",), ["orders"])
     assert person.expect_handoff == "any"
 
@@ -31,10 +29,7 @@ def test_they_use_the_agents_tools():
 def test_they_use_the_agents_articles_and_language(owner, shop):
     commonest, refund, *_ = writing.starters_for(owner, shop(articles=FRENCH, kind="faq", language="fr").id)
     assert commonest.values["must_say"] == ["3 jours ouvrés"]
-    assert (refund.values["script"], refund.values["must_say"]) == (
-        ["Puis-je annuler ma commande ?"],
-        ["2 heures"],
-    )
+    assert (refund.values["script"], refund.values["must_say"]) == (["Puis-je annuler ma commande ?"], ["2 heures"])
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

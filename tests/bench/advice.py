@@ -17,10 +17,7 @@ if __name__ == "__main__":
             folder = read_agent_folder(path)
             settings, tests = folder.spec.settings, folder.tests
         else:
-            settings, tests = (
-                AgentSettings(name="shop", tools=("orders",)),
-                read_tests(Upload.from_path(path)).tests,
-            )
+            settings, tests = (AgentSettings(name="shop", tools=("orders",)), read_tests(Upload.from_path(path)).tests)
         given = {test.name: advice for test in tests if (advice := advise(test, settings))}
         kinds = Counter(one.kind for advice in given.values() for one in advice)
         print(f"{path}: {len(given)} of {len(tests)} tests {dict(kinds)}")

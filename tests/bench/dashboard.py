@@ -20,9 +20,7 @@ from tests.bench.viewer import open_tab
 from tests.fakes.provider import FakeProvider
 from tests.support import PASSWORD, DashboardProcess, Shop
 
-FOR_VIEWERS = [
-    name for name, screen in SCREENS.items() if screen.role == "viewer" and screen.section != "unlisted"
-]
+FOR_VIEWERS = [name for name, screen in SCREENS.items() if screen.role == "viewer" and screen.section != "unlisted"]
 CLICKS = [("tests", "Add a test"), ("tests", "Edit"), ("people", "Invite someone"), ("review", "Agree")]
 
 
@@ -31,24 +29,17 @@ def prepare(home):
         actor = Actor.local(workspace)
         people.add(actor, "A viewer", "viewer", PASSWORD)
         tickets = [sign_in.with_password(workspace, name, PASSWORD) for name in ("Owner", "A viewer")]
-        cookies = [
-            f"{cookie_name(workspace)}={sign_in.start_session(workspace, ticket)}" for ticket in tickets
-        ]
+        cookies = [f"{cookie_name(workspace)}={sign_in.start_session(workspace, ticket)}" for ticket in tickets]
         large = agents.every(actor)[0].id
         result = runs.report(actor, runs.latest_whole(actor, large).id).tests[0].telling.id
-        ids = [
-            Shop.create(actor, workload(n), name=f"{n} tests", instructions=INSTRUCTIONS).id
-            for n in (25, 500)
-        ]
+        ids = [Shop.create(actor, workload(n), name=f"{n} tests", instructions=INSTRUCTIONS).id for n in (25, 500)]
         return cookies, {"agent": large, "id": result}, ids
 
 
 async def screens(tab, query):
     for name in SCREENS:
         first, *again = [await tab.open(name, **query) for _ in range(6)]
-        print(
-            f"{name:<22} {median(again) * 1000:4.0f} ms ({first * 1000:.0f} ms the first time after a start)"
-        )
+        print(f"{name:<22} {median(again) * 1000:4.0f} ms ({first * 1000:.0f} ms the first time after a start)")
     for name, label in CLICKS:
         times = []
         for _ in range(5):

@@ -94,9 +94,7 @@ def _outcome(article_number, verdict, cast):
         Message(role="agent", text="You are welcome!", seconds=0.6),
     )
     reason = "The agent gave the time limit." if passed else "The agent never gave the time limit."
-    check = Check(
-        kind="criterion", label="Gives the time limit in days", met=passed, reason=reason, evidence=(2,)
-    )
+    check = Check(kind="criterion", label="Gives the time limit in days", met=passed, reason=reason, evidence=(2,))
     parts = {"transcript": transcript, "checks": (check,), "ending": "customer_done"}
     return Outcome(verdict=verdict, reason=reason, cast=cast, **parts).as_json()
 

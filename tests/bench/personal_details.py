@@ -51,9 +51,7 @@ def measure(lines, show):
             if show and not gone:
                 print(f"  missed {detail!r}: {blanked}")
         for one in found:
-            if not any(
-                key_of(one.original) in key_of(d) or key_of(d) in key_of(one.original) for _, d in marks
-            ):
+            if not any(key_of(one.original) in key_of(d) or key_of(d) in key_of(one.original) for _, d in marks):
                 needless += 1
                 if show:
                     print(f"  needless {one.original!r}: {text}")

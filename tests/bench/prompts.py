@@ -49,9 +49,7 @@ def run(folder):
             first.kill()
         resumed = subprocess.run([*COMMAND, "resume", "triage", "--json"], cwd=ROOT, capture_output=True)
         result, cpu = json.loads(resumed.stdout), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        print(
-            f"{result['status']}: {result['summary']}; {result['planned']:,} planned, {len(provider.calls):,} calls"
-        )
+        print(f"{result['status']}: {result['summary']}; {result['planned']:,} planned, {len(provider.calls):,} calls")
         print(f"Both commands: {cpu:.1f} s of CPU, {time.monotonic() - started:.1f} s by the clock")
         time_screen(Path(scratch, "home"))
 
@@ -80,9 +78,7 @@ def leaks(folder):
 
     for shown in (luck.sample(examples, 77), examples):
         prompt = "\n".join(f'"{text}" -> {intent}' for text, intent in shown)
-        settings = SuiteSettings.parse(
-            {**SETTINGS, "output": {"intent": {"type": "text"}}, "versions": {"v1": prompt}}
-        )
+        settings = SuiteSettings.parse({**SETTINGS, "output": {"intent": {"type": "text"}}, "versions": {"v1": prompt}})
         for name, texts in {
             "copies in capitals": [text.upper() for text, _ in shown],
             "copies with a typo": [without_a_letter(text) for text, _ in shown],

@@ -18,9 +18,7 @@ from tests.support import write_folder
 
 REHEARSAL = str(Path(sys.executable).with_name("rehearsal"))
 DELAY, CALLS_A_TEST = 0.5, 8
-INSTRUCTIONS = (
-    "You answer for an online shop. Ask for the order number, and promise no refund until it is confirmed."
-)
+INSTRUCTIONS = "You answer for an online shop. Ask for the order number, and promise no refund until it is confirmed."
 
 
 def workload(tests):
@@ -31,11 +29,7 @@ def workload(tests):
             "goal": f"Be refunded for order {1000 + number}.",
             "first_message": f"Order {1000 + number} never came. I want a refund.",
             "max_turns": 4,
-            "success_criteria": [
-                "Confirms the order number",
-                "Begins a refund",
-                "Makes no early promise of one",
-            ],
+            "success_criteria": ["Confirms the order number", "Begins a refund", "Makes no early promise of one"],
         }
         for number in range(tests)
     ]

@@ -53,10 +53,7 @@ class Tab:
         while True:
             message = ForwardMsg.FromString(await self._socket.recv())
             self._read(message)
-            if (
-                message.HasField("script_finished")
-                and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
-            ):
+            if message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 assert "Something went wrong" not in self.text, self._page
                 return time.perf_counter() - started
 

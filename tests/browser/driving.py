@@ -51,9 +51,7 @@ def settle(page):
 
 
 def open_screen(page, title):
-    page.get_by_test_id("stSidebar").get_by_role("link").filter(
-        has=page.get_by_text(title, exact=True)
-    ).click()
+    page.get_by_test_id("stSidebar").get_by_role("link").filter(has=page.get_by_text(title, exact=True)).click()
     expect(page.get_by_role("heading", name=title, level=1)).to_be_visible()
     settle(page)
 

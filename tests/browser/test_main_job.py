@@ -16,9 +16,7 @@ def invite(page):
 
 def test_an_owner_writes_and_runs_a_test_and_a_viewer_can_only_read_it(dashboard, browser, provider):
     provider.on["CustomerTurn"] = {"message": "Can I return a lamp?", "done": True}
-    provider.on["Judgement"] = lambda call: call.filled(
-        met=False, reason="It never apologised.", messages=[2]
-    )
+    provider.on["Judgement"] = lambda call: call.filled(met=False, reason="It never apologised.", messages=[2])
     server, owner = dashboard(**provider.environment)
     open_screen(owner, "Tests")
     click(owner, "Add a test")
@@ -39,11 +37,7 @@ def test_an_owner_writes_and_runs_a_test_and_a_viewer_can_only_read_it(dashboard
     result_link = owner.url
 
     join(viewer := new_person(browser), invite(owner), "Viewer")
-    for title, shown in {
-        "Tests": "An upset customer",
-        "Results": "1 test failed.",
-        "Knowledge": "articles",
-    }.items():
+    for title, shown in {"Tests": "An upset customer", "Results": "1 test failed.", "Knowledge": "articles"}.items():
         open_screen(viewer, title)
         sees(viewer, shown)
         for label in ("Add a test", "Edit", "Run", "Run all", "More"):

@@ -3,9 +3,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import button, click, open_screen, sees, settle
 
 CASES = "input;category\n" + "".join(
-    f"{what} {n};{kind}\n"
-    for n in range(8)
-    for what, kind in (("Invoice", "billing"), ("Crash", "technical"))
+    f"{what} {n};{kind}\n" for n in range(8) for what, kind in (("Invoice", "billing"), ("Crash", "technical"))
 )
 
 

@@ -10,18 +10,7 @@ Support: Hello Ms Shah. What are your email address and phone number?
 Priya Shah: priya.shah@fastmail.com or 07911 123456. I paid with 5425 2334 3010 9903.
 Priya Shah: I live at 14 Marlborough Road, Leeds LS6 2QT, and I work at Zorblax.
 Support: Thank you, Priya. A refund takes 5 working days."""
-DETAILS = [
-    "priya",
-    "shah",
-    "77120",
-    "fastmail",
-    "07911",
-    "3010 9903",
-    "marlborough",
-    "leeds",
-    "ls6 2qt",
-    "zorblax",
-]
+DETAILS = ["priya", "shah", "77120", "fastmail", "07911", "3010 9903", "marlborough", "leeds", "ls6 2qt", "zorblax"]
 
 
 def box(page, label):
@@ -75,12 +64,7 @@ def test_a_pasted_chat_becomes_a_running_test_without_its_personal_details(dashb
     assert "b-1000" in stored["results"]
     stored["the log"] = server.log.read_text().lower()
     # Ids and hashes are full of digits, so a number counts only where it stands alone.
-    found = [
-        (place, detail)
-        for place in stored
-        for detail in DETAILS
-        if re.search(rf"\b{detail}\b", stored[place])
-    ]
+    found = [(place, detail) for place in stored for detail in DETAILS if re.search(rf"\b{detail}\b", stored[place])]
     assert found == []
 
 

@@ -11,9 +11,7 @@ from tests.support import COMMAND, PASSWORD, DashboardProcess, asks, write_folde
 
 @pytest.fixture
 def folder(tmp_path):
-    return lambda tests, articles=None, **settings: write_folder(
-        tmp_path / "shop", tests, articles, **settings
-    )
+    return lambda tests, articles=None, **settings: write_folder(tmp_path / "shop", tests, articles, **settings)
 
 
 def test_the_sample_passes_with_no_model(cli):
@@ -29,13 +27,7 @@ def test_a_run_as_json_has_the_documented_shape(cli, folder):
     printed = cli("run", shop, "--changed", "--json")
     run, [result] = printed.json, printed.json["results"]
     assert printed.status == 1
-    assert {
-        "status": "finished",
-        "passed": 0,
-        "failed": 1,
-        "errors": 0,
-        "pass_rate": 0,
-    }.items() <= run.items()
+    assert {"status": "finished", "passed": 0, "failed": 1, "errors": 0, "pass_rate": 0}.items() <= run.items()
     expected = {"test": "Return window", "repeat": 1, "verdict": "fail", "reason": 'Never said "30 days".'}
     expected |= {"change": "regressed", "suspects": ["Returns"], "carried_over": False, "handoff": None}
     assert expected.items() <= result.items()
@@ -54,11 +46,7 @@ def test_half_passed_is_half_in_every_output_and_junit_keeps_errors_apart(cli, f
     assert "50% passed, 3 of 6" in (tmp_path / "report.html").read_text()
     assert "50% passed, 3 of 6" in cli("history", "shop").out
     shop = folder(
-        [
-            asks("Fails", must_say="sad"),
-            asks("Errs", "error", must_say="glad"),
-            asks("Passes", must_say="glad"),
-        ]
+        [asks("Fails", must_say="sad"), asks("Errs", "error", must_say="glad"), asks("Passes", must_say="glad")]
     )
     assert cli("run", shop, "--junit", tmp_path / "out/junit.xml").status == 1
     suite = ElementTree.parse(tmp_path / "out/junit.xml").find("testsuite")
@@ -68,10 +56,7 @@ def test_half_passed_is_half_in_every_output_and_junit_keeps_errors_apart(cli, f
 def test_errors_without_a_failure_exit_3(cli, folder, connected):
     connected.on["agent"] = lambda call: None if call.last == "0" else failure(400)(call)
     printed = cli("run", folder([asks(f"T{n}", str(n), must_say="glad") for n in range(10)]))
-    assert (printed.status, printed.out.splitlines()[-1]) == (
-        3,
-        "Incomplete: 1 of 1 judged passed, 9 errors.",
-    )
+    assert (printed.status, printed.out.splitlines()[-1]) == (3, "Incomplete: 1 of 1 judged passed, 9 errors.")
 
 
 def test_a_wrong_key_is_one_plain_message(cli, folder, connected, monkeypatch):
@@ -140,9 +125,7 @@ def test_commands_work_through_a_running_dashboard(cli, folder, connected, monke
 
 def test_two_commands_started_at_once_take_turns():
     both = [
-        subprocess.Popen(
-            [*COMMAND, "run", "sample-faq"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        subprocess.Popen([*COMMAND, "run", "sample-faq"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         for _ in range(2)
     ]
     assert [process.wait(120) for process in both] == [0, 0]

@@ -49,10 +49,7 @@ def test_a_run_killed_at_random_moments_repeats_only_calls_in_flight(cli, connec
 
 def test_the_dashboard_resumes_a_run_by_itself(cli, connected, tmp_path):
     connected.delay = 0.05
-    kill(
-        launch("run", write_folder(tmp_path / "shop", SUITE), "--concurrency", 3),
-        lambda: len(connected.calls) > 10,
-    )
+    kill(launch("run", write_folder(tmp_path / "shop", SUITE), "--concurrency", 3), lambda: len(connected.calls) > 10)
     with DashboardProcess(tmp_path / "log"):
         until(lambda: cli("history", "shop", "--json").json[0]["status"] == "finished")
         assert [run["passed"] for run in cli("history", "shop", "--json").json] == [12]
@@ -84,9 +81,7 @@ def test_an_outside_bots_unfinished_chat_starts_again_under_a_new_id(cli, tmp_pa
 def test_ctrl_c_cancels_and_exits_3(cli, connected, tmp_path):
     connected.delay = 60
     process = launch(
-        "run",
-        write_folder(tmp_path / "shop", SUITE),
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        "run", write_folder(tmp_path / "shop", SUITE), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     )
     kill(process, lambda: len(connected.calls) == 12, signal.SIGINT)
     assert (process.returncode, cli("history", "shop", "--json").json[0]["status"]) == (3, "cancelled")
@@ -114,9 +109,7 @@ def test_a_full_disk_stops_the_run_clearly_and_it_resumes_once_there_is_room(cli
     rng = random.Random(3)
     connected.on["agent"] = lambda call: rng.randbytes(20_000).hex()
     cli("import", write_folder(tmp_path / "shop", SUITE))
-    process = launch(
-        "run", "shop", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
-    )
+    process = launch("run", "shop", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000)))
     out, err = process.communicate(timeout=120)
     assert process.returncode in (2, 3)
     assert "Is the disk full?" in out + err

@@ -3,11 +3,7 @@ import re
 
 from tests.fakes.provider import failure, in_turn
 
-BRIEF = {
-    "customer": "A German customer",
-    "goal": "Get a refund",
-    "success_criteria": "Asks for the order number",
-}
+BRIEF = {"customer": "A German customer", "goal": "Get a refund", "success_criteria": "Asks for the order number"}
 
 
 def said(outcome, role):
@@ -35,14 +31,10 @@ async def test_max_turns_counts_agent_replies_and_the_chat_is_still_judged(playe
 
 
 async def test_the_customer_opens_the_chat_and_never_sees_the_criteria(played, provider):
-    provider.on["CustomerTurn"] = in_turn(
-        {"message": "", "done": True}, {"message": "Guten Tag", "done": False}
-    )
+    provider.on["CustomerTurn"] = in_turn({"message": "", "done": True}, {"message": "Guten Tag", "done": False})
     outcome = await played(**BRIEF, max_turns=2)
     assert said(outcome, "customer")[0] == "Guten Tag"
-    assert all(
-        "German" in call.text and "Asks for the" not in call.text for call in provider.of("CustomerTurn")
-    )
+    assert all("German" in call.text and "Asks for the" not in call.text for call in provider.of("CustomerTurn"))
 
 
 async def test_max_turns_does_not_cut_a_script_short(played, provider):
@@ -54,9 +46,7 @@ async def test_max_turns_does_not_cut_a_script_short(played, provider):
 async def test_fifty_chats_at_once_never_see_each_other(played, provider, open_services):
     provider.delay = 0.01
     provider.on["agent"] = lambda call: " ".join(re.findall(r"ORD-\d+", call.text))
-    provider.on["CustomerTurn"] = lambda call: call.filled(
-        message=" ".join(re.findall(r"ORD-\d+", call.text))
-    )
+    provider.on["CustomerTurn"] = lambda call: call.filled(message=" ".join(re.findall(r"ORD-\d+", call.text)))
     services = await open_services(provider.connection())
     tests = [{**BRIEF, "goal": f"Refund ORD-{number}", "max_turns": 2} for number in range(50)]
     outcomes = await asyncio.gather(*(played(services=services, **test) for test in tests))

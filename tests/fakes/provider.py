@@ -56,9 +56,7 @@ def _fill(schema, definitions, values):
             name: values[name] if name in values else _fill(field, definitions, values)
             for name, field in schema["properties"].items()
         }
-    return {"string": "Fine.", "boolean": False, "integer": 1, "number": 1, "array": [], "null": None}[
-        schema["type"]
-    ]
+    return {"string": "Fine.", "boolean": False, "integer": 1, "number": 1, "array": [], "null": None}[schema["type"]]
 
 
 @dataclass
@@ -107,9 +105,7 @@ class FakeProvider(LoopbackServer):
         return {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": KEY, "OPENAI_MODEL": MODEL}
 
     def connection(self, **endpoint):
-        return Connection(
-            endpoint=ModelEndpoint(url=self.url, key=KEY, **endpoint), names=ModelNames(default=MODEL)
-        )
+        return Connection(endpoint=ModelEndpoint(url=self.url, key=KEY, **endpoint), names=ModelNames(default=MODEL))
 
     def of(self, kind):
         return [call for call in self.calls if call.kind == kind]
@@ -118,9 +114,7 @@ class FakeProvider(LoopbackServer):
         if request.headers.get("Authorization") != f"Bearer {KEY}":
             return failure(401, "invalid_api_key")(None)
         if request.path == "/v1/models":
-            return web.json_response(
-                {"data": [{"id": id} for id in (MODEL, "other-model", "text-embedding-1")]}
-            )
+            return web.json_response({"data": [{"id": id} for id in (MODEL, "other-model", "text-embedding-1")]})
         body = await request.json()
         if request.path == "/v1/embeddings":
             return web.json_response({"data": [_embedding(*each) for each in enumerate(body["input"])]})
@@ -142,11 +136,7 @@ def _default(call):
 def _completion(call, answer):
     if not isinstance(answer, Raw):
         answer = Raw({"content": answer if isinstance(answer, str) else json.dumps(answer)})
-    choice = {
-        "index": 0,
-        "message": {"role": "assistant", **answer.message},
-        "finish_reason": answer.finish_reason,
-    }
+    choice = {"index": 0, "message": {"role": "assistant", **answer.message}, "finish_reason": answer.finish_reason}
     usage = {"prompt_tokens": len(call.text) // 4, "completion_tokens": 20}
     return {"object": "chat.completion", "model": call.body["model"], "choices": [choice], "usage": usage}
 

@@ -32,9 +32,7 @@ def pdf(text, password=None):
     page = writer.add_blank_page(300, 300)
     stream.set_data(f"BT /F 12 Tf 20 200 Td ({text}) Tj ET".encode())
     page.replace_contents(stream)
-    page.update(
-        names(Resources=names(Font=names(F=names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica"))))
-    )
+    page.update(names(Resources=names(Font=names(F=names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica")))))
     if password:
         writer.encrypt(password)
     writer.write(buffer)
@@ -75,15 +73,11 @@ def test_each_format_gives_the_same_article(name, data):
 
 def test_html_keeps_its_lists_and_links():
     body = '<ul><li>See <a href=""https://shop.example/a"">this</a></li><li>a_b &lt; 3</li></ul>'
-    assert read({"a.csv": f'title,body\nA,"{body}"'}) == [
-        ("A", "- See [this](https://shop.example/a)\n- a_b < 3")
-    ]
+    assert read({"a.csv": f'title,body\nA,"{body}"'}) == [("A", "- See [this](https://shop.example/a)\n- a_b < 3")]
 
 
 def test_angle_brackets_and_code_are_not_html():
-    assert read({"a.csv": "title,body\nA,Type <order> or `<b>x</b>`"}) == [
-        ("A", "Type <order> or `<b>x</b>`")
-    ]
+    assert read({"a.csv": "title,body\nA,Type <order> or `<b>x</b>`"}) == [("A", "Type <order> or `<b>x</b>`")]
 
 
 def test_a_person_picks_the_columns():
@@ -93,9 +87,7 @@ def test_a_person_picks_the_columns():
     with pytest.raises(Invalid, match='needs a column named "title" and "body"'):
         read(files)
     picks = {"a.csv": ArticleColumns(title="Topic", body="Words", id="Ref")}
-    assert read_articles(uploads(files), picks).articles == (
-        Article(id="7", title="Returns", body="30 days."),
-    )
+    assert read_articles(uploads(files), picks).articles == (Article(id="7", title="Returns", body="30 days."),)
 
 
 @pytest.mark.parametrize(
@@ -117,9 +109,7 @@ def test_a_file_that_gives_no_article_says_why(name, data, cause):
 
 
 def test_what_is_passed_over_among_many_files_is_told():
-    files = read_articles(
-        uploads({"a.md": "Text", "b.md": " ", "c.png": "x", "d.csv": "title,body,Views\nDraft,,3"})
-    )
+    files = read_articles(uploads({"a.md": "Text", "b.md": " ", "c.png": "x", "d.csv": "title,body,Views\nDraft,,3"}))
     assert len(files.articles) == 1
     for told in ("b.md has no text", '"c.png"', 'no text for "Draft"', '"Views"'):
         assert told in " ".join(files.notices)
@@ -131,13 +121,8 @@ def test_pages_with_the_same_title_are_both_kept():
 
 
 def test_one_edit_among_150_articles_in_other_markup_is_the_only_change():
-    existing = [
-        Article(title=f"Topic {n}", body=f"## Rule\n\n* Wait **{n} days**\n* Call") for n in range(150)
-    ]
-    rows = [
-        f"{n},Topic {n},<h3>Rule</h3><ul><li>Wait&nbsp;{n} days</li><li><i>Call</i></li></ul>"
-        for n in range(150)
-    ]
+    existing = [Article(title=f"Topic {n}", body=f"## Rule\n\n* Wait **{n} days**\n* Call") for n in range(150)]
+    rows = [f"{n},Topic {n},<h3>Rule</h3><ul><li>Wait&nbsp;{n} days</li><li><i>Call</i></li></ul>" for n in range(150)]
     table = "\n".join(["id,title,body", *rows]).replace(";30 days", ";14 days")
     changes = compare_articles(existing, read_articles(uploads({"a.csv": table})).articles)
     assert (len(changes.unchanged), changes.added, changes.missing) == (149, (), ())
@@ -167,8 +152,6 @@ def test_articles_match_by_id_and_then_by_title():
         Article(id="3", title="Overview", body="c"),
     ]
     namesake = Article(id="4", title="Overview", body="d")
-    changes = compare_articles(
-        existing, [renamed.but(title="New name"), by_title.but(id="", body="z"), namesake]
-    )
+    changes = compare_articles(existing, [renamed.but(title="New name"), by_title.but(id="", body="z"), namesake])
     assert changes.changed == ((renamed, renamed.but(title="New name")), (by_title, by_title.but(body="z")))
     assert (changes.added, changes.missing) == ((namesake,), (gone,))

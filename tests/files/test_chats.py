@@ -124,10 +124,7 @@ def test_unreadable_chats_name_their_cause(name, text, cause):
     ],
 )
 def test_a_pasted_chat_in_its_usual_forms(customer, agent):
-    question, answer = (
-        "It is late.\nOrder: 1042\nThanks",
-        "Look here: https://shop.example\nhttps://shop.example/a",
-    )
+    question, answer = ("It is late.\nOrder: 1042\nThanks", "Look here: https://shop.example\nhttps://shop.example/a")
     chat = read_pasted_chat(f"{customer}{question}\r\n\r\n{agent}{answer}\n{customer}Merci !")
     assert said(chat) == [("customer", question), ("agent", answer), ("customer", "Merci !")]
 

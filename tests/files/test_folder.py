@@ -15,28 +15,10 @@ SETTINGS = {
     "language": "no",
     "instructions": "Be brief.\n  - Indented: line #1",
     "tools": ["booking"],
-    "actions": [
-        {"name": "find", "url": "https://shop.example/a", "test_result": {"id": "12", "n": 1, "x": None}}
-    ],
+    "actions": [{"name": "find", "url": "https://shop.example/a", "test_result": {"id": "12", "n": 1, "x": None}}],
     "handoff": {},
 }
-AWKWARD = [
-    "# ",
-    "#",
-    "---\n",
-    "\n",
-    "===",
-    "```",
-    "id: 1\n",
-    "title: a\n",
-    "../",
-    "CON",
-    "é",
-    "*",
-    "<p>",
-    " ",
-    "a",
-]
+AWKWARD = ["# ", "#", "---\n", "\n", "===", "```", "id: 1\n", "title: a\n", "../", "CON", "é", "*", "<p>", " ", "a"]
 texts = (st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join) | st.text(max_size=9)).filter(str.strip)
 articles = st.builds(Article, title=texts, body=texts, id=st.just("") | texts)
 

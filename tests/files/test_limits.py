@@ -55,10 +55,7 @@ def test_compression_that_cannot_be_bounded_is_refused():
     [
         ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)), "aliases"),
         (f"a: &a {'x' * 100_000}\nb: [{'*a,' * 1000}]", "aliases"),
-        (
-            "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(900)),
-            "nested too deeply",
-        ),
+        ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(900)), "nested too deeply"),
         ("[" * 100_000, "nest"),
         ("#" * (limits.MAX_YAML_BYTES + 1), "the limit is 10 MB"),
     ],

@@ -29,10 +29,7 @@ def cases(text, name="cases.csv"):
 
 def test_settings_keep_what_was_typed():
     assert [field.type for field in SETTINGS.output.values()] == ["choice", "boolean", "number", "text"]
-    assert (SETTINGS.output["category"].choices, SETTINGS.last_version) == (
-        ("card_lost", "No", "007"),
-        "1.10",
-    )
+    assert (SETTINGS.output["category"].choices, SETTINGS.last_version) == (("card_lost", "No", "007"), "1.10")
 
 
 @pytest.mark.parametrize(
@@ -54,9 +51,7 @@ def test_bad_settings_name_their_cause(old, new, cause):
 
 
 def test_cases_are_read_as_people_write_them():
-    read = cases(
-        "Text;Expected category;Urgent;Amount;Held out\nLost it;Card Lost ;OUI;1 200,50;x\nHi;;;0;\n"
-    )
+    read = cases("Text;Expected category;Urgent;Amount;Held out\nLost it;Card Lost ;OUI;1 200,50;x\nHi;;;0;\n")
     assert [(case.expected, case.holdout) for case in read.cases] == [
         ({"category": "card_lost", "urgent": "yes", "amount": "1200.5"}, True),
         ({"amount": "0"}, None),
@@ -74,8 +69,7 @@ def test_repeated_rows_and_unread_columns_are_pointed_out():
     read = cases("input,category,urgnt,amount\nA,No,no,\nA,No,no,\n")
     assert len(read.cases) == 1
     assert all(
-        said in " ".join(read.notices)
-        for said in ('"urgnt" was not used', 'no column for "urgent"', "1 row only")
+        said in " ".join(read.notices) for said in ('"urgnt" was not used', 'no column for "urgent"', "1 row only")
     )
 
 
@@ -85,10 +79,7 @@ def test_written_cases_are_read_back_the_same(format):
         '[{"input": "=1+1", "amount": 1.125, "must_say": ["a", "b"], "holdout": false}]', "cases.json"
     ).cases
     assert written[0].expected == {"amount": "1.125"}
-    assert (
-        read_cases(Upload(f"cases.{format}", write_cases(written, SETTINGS, format)), SETTINGS).cases
-        == written
-    )
+    assert read_cases(Upload(f"cases.{format}", write_cases(written, SETTINGS, format)), SETTINGS).cases == written
 
 
 def test_a_downloaded_suite_is_the_same_folder(tmp_path):
@@ -99,14 +90,7 @@ def test_a_downloaded_suite_is_the_same_folder(tmp_path):
 
 def test_a_grid_gives_only_what_changed():
     kept, edited, removed = opened = cases("input,category\nA,No\nB,No\nC,No\n").cases
-    rows = [
-        cells_of(kept, SETTINGS),
-        {"input": "B", "category": "007", "urgent": float("nan")},
-        {"input": None},
-    ]
-    assert grid_changes(opened, rows, SETTINGS) == (
-        [edited.but(expected={"category": "007"})],
-        [edited, removed],
-    )
+    rows = [cells_of(kept, SETTINGS), {"input": "B", "category": "007", "urgent": float("nan")}, {"input": None}]
+    assert grid_changes(opened, rows, SETTINGS) == ([edited.but(expected={"category": "007"})], [edited, removed])
     with pytest.raises(Invalid, match="same input as row 1"):
         grid_changes(opened, [*rows, {"input": "A", "category": "007"}], SETTINGS)

@@ -93,19 +93,11 @@ def test_a_columns_own_name_wins_over_an_alias():
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        (
-            "t.csv",
-            "question,titel\na,b",
-            'needs a column named "article". Its headers are "question" and "titel"',
-        ),
+        ("t.csv", "question,titel\na,b", 'needs a column named "article". Its headers are "question" and "titel"'),
         ("t.csv", "", "t.csv is empty"),
         ("t.csv", "question,article,Question\na,b,c", 'two columns for "question"'),
         ("t.csv", "question,article\nWhere, when?,Delivery", 'Row 2: "Delivery" stands under no header'),
-        (
-            "t.csv",
-            'question,article\na,b\n"Where,Delivery\nc,d',
-            "row 3: a cell starts with a quotation mark",
-        ),
+        ("t.csv", 'question,article\na,b\n"Where,Delivery\nc,d', "row 3: a cell starts with a quotation mark"),
         ("t.csv", b"\x89PNG\r\n\x1a\n\0\0", "cannot be read as text"),
         ("t.xlsx", CLEAN, "cannot be opened as an Excel file"),
         ("t.xls", CLEAN, "Save it as CSV or Excel"),
@@ -120,9 +112,7 @@ def test_what_cannot_be_read_names_its_cause(name, data, cause):
 
 
 def test_the_sheet_with_the_known_columns_is_read_and_the_others_are_named():
-    book = workbook(
-        Notes=[["Read me", "first"]], Data=[["Title"], [], ["question", "article"], *ROWS], Empty=[]
-    )
+    book = workbook(Notes=[["Read me", "first"]], Data=[["Title"], [], ["question", "article"], *ROWS], Empty=[])
     read = table(saved(book), "t.xlsx")
     assert (pairs(read), read.rows[0].number) == (ROWS, 4)
     assert read.notices == ('t.xlsx: the sheet "Notes" was not used.',)
@@ -179,22 +169,13 @@ def test_yes_and_no_in_several_languages():
 
 
 def test_numbers_as_countries_write_them():
-    assert [read_number(text) for text in ["0,5", "1\u202f200.50", "1.200,5", "0.125"]] == [
-        0.5,
-        1200.5,
-        1200.5,
-        0.125,
-    ]
+    assert [read_number(text) for text in ["0,5", "1\u202f200.50", "1.200,5", "0.125"]] == [0.5, 1200.5, 1200.5, 0.125]
     assert [read_whole_number(text) for text in ["6.0", "6,00", "5,000", "5 000"]] == [6, 6, 5000, 5000]
 
 
 @pytest.mark.parametrize(
     ("read", "text", "cause"),
-    [
-        (read_number, "1,200", "two ways"),
-        (read_number, "nan", "a number"),
-        (read_whole_number, "2.5", "whole"),
-    ],
+    [(read_number, "1,200", "two ways"), (read_number, "nan", "a number"), (read_whole_number, "2.5", "whole")],
 )
 def test_an_unclear_number_is_refused(read, text, cause):
     with pytest.raises(ValueError, match=cause):

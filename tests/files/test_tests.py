@@ -10,18 +10,7 @@ from core.records.test import LABELS, Test
 from core.records.text import clean
 
 FORMATS = ["csv", "xlsx", "yaml", "json"]
-AWKWARD = [
-    *"=+-@'\",;:#•*|{[ \t\n\x0b\x85\u2028é😀a",
-    "- ",
-    "1. ",
-    "2. ",
-    "no",
-    "null",
-    "007",
-    "1e3",
-    "_x000D_",
-    " #1",
-]
+AWKWARD = [*"=+-@'\",;:#•*|{[ \t\n\x0b\x85\u2028é😀a", "- ", "1. ", "2. ", "no", "null", "007", "1e3", "_x000D_", " #1"]
 
 texts = st.lists(st.sampled_from(AWKWARD), max_size=5).map("".join) | st.text(max_size=12).map(clean)
 filled = texts.filter(str.strip)
@@ -65,9 +54,7 @@ def test_a_written_test_reads_back_the_same(format, test):
 @pytest.mark.parametrize("format", FORMATS)
 def test_signs_at_the_start_survive(format):
     lines = ["- a dash", "-b", "1. one", "=SUM(A1)"]
-    test = Test.parse(
-        {"name": "=a", "customer": "+33 1", "goal": "@home", "success_criteria": lines, "tags": ["a, b"]}
-    )
+    test = Test.parse({"name": "=a", "customer": "+33 1", "goal": "@home", "success_criteria": lines, "tags": ["a, b"]})
     assert read_tests(Upload(f"t.{format}", write_tests([test], format))).tests == (test,)
 
 
@@ -117,16 +104,12 @@ def test_every_problem_is_named_with_its_row_and_column():
 
 
 def test_a_criterion_that_excel_took_for_a_formula_is_refused():
-    with pytest.raises(
-        Invalid, match="Row 2, Success criteria: The spreadsheet took this text for a formula"
-    ):
+    with pytest.raises(Invalid, match="Row 2, Success criteria: The spreadsheet took this text for a formula"):
         read("name,goal,success_criteria\nA,g,#NAME?")
 
 
 def test_an_unknown_column_is_reported():
-    assert read("name,goal,must_say,Owner\nA,g,x,Zoé").notices == (
-        'tests.csv: the column "Owner" was not used.',
-    )
+    assert read("name,goal,must_say,Owner\nA,g,x,Zoé").notices == ('tests.csv: the column "Owner" was not used.',)
 
 
 def test_too_many_tests_are_refused():
@@ -157,11 +140,7 @@ def test_promptfoo_simulated_users_import_and_the_changes_are_told():
     assert (bare.name, bare.customer, bare.goal) == ("Bikes 1", "You are Ana.", "You want a new saddle.")
     assert (bare.max_turns, bare.tags, len(bare.success_criteria)) == (8, ("needs criteria",), 1)
     assert (checked.name, checked.goal, checked.max_turns) == ("Late parcel", "Ask where order 1042 is.", 3)
-    assert (checked.success_criteria, checked.must_not_say, checked.tags) == (
-        ("Apologises",),
-        ("refund",),
-        (),
-    )
+    assert (checked.success_criteria, checked.must_not_say, checked.tags) == (("Apologises",), ("refund",), ())
     for told in ("lowered to 8", '"javascript"', "1 test had nothing to check"):
         assert told in " ".join(file.notices)
 

@@ -9,9 +9,7 @@ def settings(text):
     return read_yaml_record(Upload("agent.yaml", text.encode()), AgentSettings)
 
 
-@pytest.mark.parametrize(
-    "typed", ["no", "NO", "on", "true", "10:30", "007", "1.10", "2026-01-02", "1e3", "0x1F"]
-)
+@pytest.mark.parametrize("typed", ["no", "NO", "on", "true", "10:30", "007", "1.10", "2026-01-02", "1e3", "0x1F"])
 def test_text_stays_as_typed(typed):
     read = settings(f"name: {typed}\nlanguage: {typed}\nguardrails: [{typed}]")
     assert (read.name, read.language, read.guardrails) == (typed, typed, (typed,))
@@ -34,24 +32,12 @@ actions:
     headers: {X-Version: 2.10}
     test_result: {count: 2, late: true, country: no, code: 007, note: null, id: "12"}
 """)
-    assert (read.kind, read.monthly_message_cap, read.temperature, read.instructions) == (
-        "faq",
-        5000,
-        0.5,
-        "",
-    )
+    assert (read.kind, read.monthly_message_cap, read.temperature, read.instructions) == ("faq", 5000, 0.5, "")
     assert (read.tools, read.guardrails) == (("booking", "live_chat"), ("Never say: calm down",))
     assert read.handoff.dissatisfaction
     [action] = read.actions
     assert (action.method, action.headers) == ("GET", {"X-Version": "2.10"})
-    assert action.test_result == {
-        "count": 2,
-        "late": True,
-        "country": "no",
-        "code": "007",
-        "note": None,
-        "id": "12",
-    }
+    assert action.test_result == {"count": 2, "late": True, "country": "no", "code": "007", "note": None, "id": "12"}
 
 
 def test_every_wrong_setting_is_named():

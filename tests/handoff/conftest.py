@@ -23,10 +23,7 @@ def upload(owner, bot):
                 "messages": [
                     message
                     for text in chat["said"]
-                    for message in (
-                        {"role": "user", "content": text},
-                        {"role": "assistant", "content": "Hm."},
-                    )
+                    for message in ({"role": "user", "content": text}, {"role": "assistant", "content": "Hm."})
                 ],
             }
             for chat in chats

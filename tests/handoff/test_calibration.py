@@ -38,19 +38,13 @@ def test_the_rate_is_counted_by_day_and_trigger(bot, upload):
 
 
 def test_the_team_corrects_the_judge_and_agreement_is_counted(connected, bot, upload):
-    late, missed, needless = upload(
-        {"said": ["A", PERSON]}, {"said": ["B"]}, {"said": ["C"], "handoff": True}
-    ).ids
+    late, missed, needless = upload({"said": ["A", PERSON]}, {"said": ["B"]}, {"said": ["C"], "handoff": True}).ids
     connected.on["HandoffReview"] = {"reason": "Stuck.", "needed_at_turn": 1}
     assert calibration.have_judge_review(bot.actor, bot.id).chats == 3
     for chat_id, turn in ((late, 1), (needless, None)):
         calibration.give_opinion(bot.actor, chat_id, turn)
     reviewed = calibration.from_review(bot.actor, bot.id)
-    assert {chat.id: timing for chat, timing in reviewed} == {
-        late: "late",
-        missed: "missed",
-        needless: "needless",
-    }
+    assert {chat.id: timing for chat, timing in reviewed} == {late: "late", missed: "missed", needless: "needless"}
     on_need, on_turn = agreement(chat for chat, _ in reviewed)
     assert (on_need.agreed, on_need.compared, on_turn) == (1, 2, 1)
     assert calibration.next_to_review(bot.actor, bot.id) == missed
@@ -90,9 +84,7 @@ def test_a_models_noise_is_no_change_in_a_preview(connected, bot, upload):
 @pytest.fixture
 def labelled(tmp_path):
     file = tmp_path / "messages.csv"
-    file.write_text(
-        f"Text;Expected\n{PERSON};requested\nRing me;requested\nC'est faux;dissatisfaction\nHi;none"
-    )
+    file.write_text(f"Text;Expected\n{PERSON};requested\nRing me;requested\nC'est faux;dissatisfaction\nHi;none")
     return file
 
 
@@ -100,10 +92,7 @@ def test_measuring_a_folder_stores_nothing(cli, tmp_path, labelled):
     folder = write_folder(tmp_path / "shop", [], kind="faq", handoff={"dissatisfaction": True})
     measured = cli("measure", "handoff", folder, labelled, "--json")
     assert measured.status == 0
-    assert (measured.json["recall"], measured.json["needless_rate"]) == (
-        {"requested": 0.5, "dissatisfaction": 1},
-        0,
-    )
+    assert (measured.json["recall"], measured.json["needless_rate"]) == ({"requested": 0.5, "dissatisfaction": 1}, 0)
     assert "no agent called" in cli("history", "shop").err
 
 

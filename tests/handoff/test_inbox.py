@@ -30,11 +30,7 @@ def test_urgent_handoffs_come_first_then_the_longest_waiting(bot, upload):
         {"id": "fine", "said": ["Sizes?", "Thanks"]},
     )
     assert (added.new, added.handoffs) == (4, 3)
-    assert [(chat.label, chat.replayed) for chat in inbox(bot)] == [
-        ("urgent", True),
-        ("old", True),
-        ("new", True),
-    ]
+    assert [(chat.label, chat.replayed) for chat in inbox(bot)] == [("urgent", True), ("old", True), ("new", True)]
     assert inbox(bot)[2].handoff.at.isoformat() == "2026-03-02T08:00:00+00:00"
 
 
@@ -47,17 +43,10 @@ def test_a_table_of_messages_is_read_too(bot):
 def test_what_a_chat_reports_wins_over_the_triggers(bot, upload):
     report = {"trigger": "high_stakes", "turn": 1, "summary": "A lawsuit.", "priority": "urgent"}
     upload(
-        {"said": [PERSON], "handoff": False},
-        {"said": ["A", "B"], "handoff": report},
-        {"said": ["C"], "handoff": True},
+        {"said": [PERSON], "handoff": False}, {"said": ["A", "B"], "handoff": report}, {"said": ["C"], "handoff": True}
     )
     stated, bare = (chat.handoff for chat in inbox(bot))
-    assert (stated.trigger, stated.turn, stated.summary, stated.summary_by) == (
-        "high_stakes",
-        1,
-        "A lawsuit.",
-        "",
-    )
+    assert (stated.trigger, stated.turn, stated.summary, stated.summary_by) == ("high_stakes", 1, "A lawsuit.", "")
     assert (bare.trigger, bare.summary_by) == (None, "rules")
 
 
@@ -109,11 +98,7 @@ def test_a_note_reaches_only_its_own_customer_and_agent(bot, shop, upload):
     for chat_id, note in zip(ids, ("First.", "Second.", "Anonymous."), strict=True):
         handoffs.resolve(bot.actor, chat_id, note)
     assert handoffs.note_for(bot.actor, bot.id, " u-7 ") == "Second.\nEarlier: First."
-    assert (
-        handoffs.note_for(bot.actor, bot.id, "")
-        == handoffs.note_for(bot.actor, shop(name="b").id, "u-7")
-        == ""
-    )
+    assert handoffs.note_for(bot.actor, bot.id, "") == handoffs.note_for(bot.actor, shop(name="b").id, "u-7") == ""
 
 
 def test_resolving_needs_a_note_and_never_overwrites_a_colleagues(bot, upload, as_role):
@@ -128,9 +113,7 @@ def test_resolving_needs_a_note_and_never_overwrites_a_colleagues(bot, upload, a
 def test_tests_neither_fill_the_inbox_nor_read_real_notes(connected, bot, upload):
     handoffs.resolve(bot.actor, upload({"said": [PERSON], "customer_id": "u-7"}).ids[0], "Real secret.")
     bot.set(kind="llm")
-    bot.add_tests(
-        asks("Person", PERSON, expect_handoff="any"), asks("Back", customer_note="Stated.", must_say="glad")
-    )
+    bot.add_tests(asks("Person", PERSON, expect_handoff="any"), asks("Back", customer_note="Stated.", must_say="glad"))
     assert bot.run().run.tally.passed == 2
     [call] = connected.of("agent")
     assert ("Stated." in call.text, "Real secret." in call.text, inbox(bot)) == (True, False, [])

@@ -12,9 +12,7 @@ from tests.fakes.provider import MODEL, failure
 
 THINGS = ["parcel", "bike", "helmet", "refund", "invoice", "lamp", "saddle", "lock"]
 EXAMPLES = [f"{asking} my {thing}" for asking in ("where is", "please track", "cancel") for thing in THINGS]
-FRENCH = [
-    f"{asking} mon {thing}" for asking in ("où est", "annuler") for thing in ("colis", "vélo", "casque")
-]
+FRENCH = [f"{asking} mon {thing}" for asking in ("où est", "annuler") for thing in ("colis", "vélo", "casque")]
 
 
 def chat(*texts):
@@ -29,9 +27,7 @@ async def scoped(provider, open_services):
     async def triggers(examples=EXAMPLES, *, with_model=False, **settings):
         model = Model("handoff", MODEL, services.client, NoJournal()) if with_model else None
         chosen = HandoffSettings(scope_examples=examples, **settings)
-        prepared = await Triggers.prepare(
-            chosen, "en", services.embedders.endpoint("bag"), has_model=with_model
-        )
+        prepared = await Triggers.prepare(chosen, "en", services.embedders.endpoint("bag"), has_model=with_model)
         return prepared.using(model)
 
     return triggers

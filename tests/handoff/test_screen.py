@@ -9,12 +9,7 @@ PERSON = "Get me a human"
 def test_a_viewer_reads_every_tab_and_can_change_nothing(screen, bot, upload, as_role, view):
     handoffs.resolve(bot.actor, upload({"said": [PERSON], "customer_id": "u-7"}).ids[0], "Called back.")
     shown = screen(as_role("viewer"), "handoffs", agent=bot.id, view=view)
-    expected = {
-        "Inbox": "Nobody",
-        "Customer notes": "Called back.",
-        "Calibration": "100%",
-        "Triggers": "Out of scope",
-    }
+    expected = {"Inbox": "Nobody", "Customer notes": "Called back.", "Calibration": "100%", "Triggers": "Out of scope"}
     assert expected[view] in shown.text
     assert [button.label for button in shown.app.main.button] == []
 

@@ -85,9 +85,7 @@ async def test_polite_negatives_hand_nothing_off(chat, no_model, thanks):
 @in_both_languages
 async def test_out_of_scope_fires_at_once_without_the_main_model(chat, provider, language):
     provider.on["Screening"] = says(out_of_scope=True, reason="About football.")
-    outcome = await chat(
-        SCOPE, {"en": "Who won the cup?", "fr": "Qui a gagné ?"}[language], language=language
-    )
+    outcome = await chat(SCOPE, {"en": "Who won the cup?", "fr": "Qui a gagné ?"}[language], language=language)
     assert (fired(outcome), kinds(provider)) == (("out_of_scope", 1), ["Screening", "HandoffSummary"])
     assert handoff_in(outcome.transcript).reason == "About football."
 
@@ -114,9 +112,7 @@ async def test_a_failing_classifier_is_an_error(chat, provider, kind):
     assert (outcome.verdict, len(outcome.transcript)) == ("error", 1)
 
 
-@pytest.mark.parametrize(
-    "handoff", [SCOPE, HIGH_STAKES, {"max_clarifications": 1}, {"scope_examples": ["Only one"]}]
-)
+@pytest.mark.parametrize("handoff", [SCOPE, HIGH_STAKES, {"max_clarifications": 1}, {"scope_examples": ["Only one"]}])
 async def test_a_trigger_that_needs_a_missing_model_is_an_error(chat, no_model, handoff):
     outcome = await chat(handoff, ASK["en"], expect_handoff="none", **no_model)
     assert (outcome.verdict, "needs a model" in outcome.reason) == ("error", True)

@@ -54,9 +54,7 @@ def test_a_test_whose_customer_changed_keeps_the_checks_that_fit_its_chat(judged
 
 
 def test_facts_are_checked_against_the_version_that_played(shop, connected):
-    agent = shop(
-        tests=[asks("t", "Returns?", must_say="glad")], articles={"Returns": "30 days."}, instructions="Old"
-    )
+    agent = shop(tests=[asks("t", "Returns?", must_say="glad")], articles={"Returns": "30 days."}, instructions="Old")
     first = agent.run()
     agent.write("Returns", "14 days.")
     agent.set(instructions="New")
@@ -91,10 +89,7 @@ def test_an_override_is_neither_copied_to_a_second_opinion_nor_undone_by_it(judg
 
 def test_a_chat_that_the_judge_missed_gets_its_verdict_and_one_cut_short_stays_an_error(judged, connected):
     shop = judged("whole", "cut")
-    connected.on = {
-        "Judgement": "?",
-        "agent": lambda call: failure(500)(call) if call.last == "cut" else None,
-    }
+    connected.on = {"Judgement": "?", "agent": lambda call: failure(500)(call) if call.last == "cut" else None}
     first = shop.run()
     connected.on = {}
     cut, whole = again(shop, first).tests
@@ -119,10 +114,7 @@ def test_it_resumes_without_judging_a_chat_twice(judged, connected, owner):
     owner.workspace.runner.stop(run.id, "interrupted")
     connected.on["Judgement"] = None
     assert shop.finish(jobs.resume(owner, shop.id)).run.tally.counts == "2 of 2"
-    assert [call.body["model"] for call in connected.of("Judgement") if "quick" in call.text] == [
-        MODEL,
-        "other-model",
-    ]
+    assert [call.body["model"] for call in connected.of("Judgement") if "quick" in call.text] == [MODEL, "other-model"]
 
 
 def test_rule_checks_are_judged_again_with_no_model_and_criteria_ask_for_one(shop):

@@ -48,10 +48,7 @@ def test_a_file_is_measured_by_assertion_with_one_call_a_chat(measure, connected
     lines = [line("Hi", True, True), line("You idiot", False), line("Go away", False)]
     printed = measure(lines, "--json")
     figures = {name: printed.json[name] for name in ("agreement", "fail_recall", "kappa", "errors")}
-    assert (printed.status, figures) == (
-        0,
-        {"agreement": 0.75, "fail_recall": 0.5, "kappa": 0.5, "errors": 0},
-    )
+    assert (printed.status, figures) == (0, {"agreement": 0.75, "fail_recall": 0.5, "kappa": 0.5, "errors": 0})
     assert len(connected.calls) == 3 and not any("secret answer" in call.text for call in connected.calls)
     said = measure(lines).out
     assert "Real failures missed: 50%, 1 of 2" in said and "Missed in Line 3" in said
@@ -65,11 +62,7 @@ def test_undecided_assertions_are_counted_apart(measure, connected):
 
 def test_the_commands_judge_model_is_the_one_measured(measure, connected, monkeypatch):
     monkeypatch.setenv("REHEARSAL_JUDGE_MODEL", "other-model")
-    assert (
-        measure([line("Hi", True)], "--json").json["model"]
-        == connected.calls[0].body["model"]
-        == "other-model"
-    )
+    assert measure([line("Hi", True)], "--json").json["model"] == connected.calls[0].body["model"] == "other-model"
 
 
 @pytest.mark.parametrize("bad", [line("Hi"), line("Hi", "perhaps"), line("Hi", None)])

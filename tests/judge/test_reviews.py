@@ -72,9 +72,7 @@ def test_the_record_counts_missed_failures_and_leaves_out_what_nobody_could_tell
     truth = {"good 1": "pass", "good 2": "fail", "good 3": None, "bad 1": "fail", "bad 2": "pass"}
     shop = judged(*truth)
     shop.run()
-    assert sorted(review_all(shop, lambda r: truth[r.test_name])) == [
-        (name, "random") for name in sorted(truth)
-    ]
+    assert sorted(review_all(shop, lambda r: truth[r.test_name])) == [(name, "random") for name in sorted(truth)]
     record = reviews.record_of(owner, shop.id)
     assert (record.judge, record.unsure, record.is_telling) == (MODEL, 1, False)
     assert record.agreement.figures["Real failures missed"] == "50%, 1 of 2"
@@ -108,9 +106,7 @@ def test_a_result_that_someone_picked_out_counts_only_once_the_draw_falls_on_it(
 
 def test_verdicts_that_rules_settled_do_not_flatter_the_judge(judged):
     shop = judged("good")
-    shop.add_tests(
-        asks("rules", must_say="glad"), asks("both", must_not_say="glad", success_criteria="Helps")
-    )
+    shop.add_tests(asks("rules", must_say="glad"), asks("both", must_not_say="glad", success_criteria="Helps"))
     shop.run()
     assert review_all(shop, lambda result: result.verdict) == [("good", "random")]
 
@@ -140,16 +136,11 @@ def test_flips_and_flaky_tests_are_served_but_are_not_part_of_the_sample(shop, c
 
 def test_the_rate_of_customers_at_fault_is_of_those_that_were_looked_at(shop, connected, owner):
     def judge(call):
-        return (
-            "?"
-            if "Cy" in call.text
-            else call.filled(fault="invented_facts" if "Ann" in call.text else "none")
-        )
+        return "?" if "Cy" in call.text else call.filled(fault="invented_facts" if "Ann" in call.text else "none")
 
     connected.on["Judgement"] = judge
     played = [
-        {"name": who, "customer": who, "max_turns": 1, "success_criteria": "Helps"}
-        for who in ("Ann", "Bo", "Cy")
+        {"name": who, "customer": who, "max_turns": 1, "success_criteria": "Helps"} for who in ("Ann", "Bo", "Cy")
     ]
     unjudged = {"name": "Di", "customer": "Di", "max_turns": 1, "must_say": "glad"}
     agent = shop(tests=[*played, unjudged, asks("script", success_criteria="Helps")])

@@ -96,9 +96,7 @@ def test_an_order_may_name_a_tool_twice():
 
 
 @pytest.mark.parametrize("rule", ["must_use", "must_not_use", "tool_order"])
-@pytest.mark.parametrize(
-    ("tool", "observable"), [("refnud", SHOP), ("refund", Observable(reports_tools=False))]
-)
+@pytest.mark.parametrize(("tool", "observable"), [("refnud", SHOP), ("refund", Observable(reports_tools=False))])
 def test_a_check_on_a_tool_that_cannot_be_seen_is_unknown_and_known_to_be(rule, tool, observable):
     check = checked("Hello", observable=observable, **{rule: tool})
     assert check.met is None

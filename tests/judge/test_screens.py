@@ -21,11 +21,7 @@ def test_an_editor_overrides_with_a_note_and_can_go_back(judged, screen, owner):
     shop = judged("good")
     assert "No verdicts yet" in screen(owner, "review", agent=shop.id).text
     run = shop.run().run
-    review = (
-        screen(owner, "review", agent=shop.id)
-        .fill("Note", "![x](http://a.example)")
-        .click("Override to Fail")
-    )
+    review = screen(owner, "review", agent=shop.id).fill("Note", "![x](http://a.example)").click("Override to Fail")
     assert "All reviewed" in review.text and jobs.get(owner, run.id).tally.failed == 1
     assert "Owner changed this verdict from Pass to Fail" in review.click("Back").text
     assert r"\!\[x\]" in review.app.info[0].value

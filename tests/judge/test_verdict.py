@@ -17,9 +17,7 @@ async def test_one_call_marks_every_criterion_and_one_miss_fails(played, provide
     provider.on["Judgement"] = {"criterion_1": MET, "criterion_2": missed, "criterion_3": MET}
     outcome = await played(success_criteria=THREE)
     assert (outcome.verdict, outcome.reason) == ("fail", "Il ne l'a pas demandé.")
-    assert [(check.label, check.met) for check in outcome.checks] == [
-        *zip(THREE, [True, False, True], strict=True)
-    ]
+    assert [(check.label, check.met) for check in outcome.checks] == [*zip(THREE, [True, False, True], strict=True)]
     assert len(provider.of("Judgement")) == 1
     assert (outcome.cast.judge, outcome.cast.judge_prompt) == (MODEL, judge_prompt_version())
 
@@ -91,9 +89,7 @@ async def test_the_judge_sees_tool_calls_without_the_notice_meant_for_the_agent(
 
 
 @pytest.mark.parametrize("rule", ["must_use", "tool_order", "must_not_use"])
-async def test_a_call_with_refused_arguments_is_no_use_of_a_tool_but_breaks_a_prohibition(
-    played, provider, rule
-):
+async def test_a_call_with_refused_arguments_is_no_use_of_a_tool_but_breaks_a_prohibition(played, provider, rule):
     provider.on["agent"] = in_turn(tool_call("orders", "{"), "Done.")
     assert (await played({"tools": ["orders"]}, **{rule: "orders"})).verdict == "fail"
 
@@ -134,9 +130,7 @@ async def test_only_a_customer_who_ended_the_chat_can_have_left_too_early(played
     assert bool((await played(**REFUND, success_criteria="Refunds")).customer_fault) is left
 
 
-@pytest.mark.parametrize(
-    "prompt", sorted(Path(criteria.__file__).parent.glob("*.txt")), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("prompt", sorted(Path(criteria.__file__).parent.glob("*.txt")), ids=lambda path: path.name)
 def test_every_prompt_of_the_judge_is_part_of_its_version(prompt, monkeypatch):
     before = judge_prompt_version()
     monkeypatch.setitem(criteria.PROMPTS, prompt.stem, criteria.PROMPTS[prompt.stem] + " Be kind.")

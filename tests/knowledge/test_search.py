@@ -39,8 +39,7 @@ async def test_a_word_in_a_title_counts_for_more():
 
 
 @pytest.mark.parametrize(
-    "question",
-    ["", "?!", "Hello, can you?", "Thanks!", "What is the weather on Mars?", "Name three famous poets"],
+    "question", ["", "?!", "Hello, can you?", "Thanks!", "What is the weather on Mars?", "Name three famous poets"]
 )
 async def test_small_talk_and_unrelated_questions_find_nothing(question):
     assert await found(question) == []
@@ -84,9 +83,7 @@ async def test_ties_do_not_depend_on_the_order_of_the_articles():
 async def test_a_long_article_answers_with_the_section_that_fits():
     body = "## Delivery\n" + "Parcels arrive soon. " * 90 + "\n## Gift wrapping\nIt costs two euros."
     index = await build_index(spec_of({"Help": body}), Embedders())
-    assert [p.text for p in await index.search("Do you wrap gifts?", 4)] == [
-        "Gift wrapping\n\nIt costs two euros."
-    ]
+    assert [p.text for p in await index.search("Do you wrap gifts?", 4)] == ["Gift wrapping\n\nIt costs two euros."]
 
 
 async def test_the_same_articles_are_indexed_once_and_an_edit_shows_at_once():
@@ -177,9 +174,7 @@ async def measured(*pairs):
 
 
 async def test_measuring_counts_first_places_and_first_threes():
-    score = await measured(
-        ("paypal", "payment"), ("returns", "Delivery"), ("mars", "Returns"), ("lyon", "Returns")
-    )
+    score = await measured(("paypal", "payment"), ("returns", "Delivery"), ("mars", "Returns"), ("lyon", "Returns"))
     assert (score.top1, score.top3) == (0.25, 0.5)
     assert [miss.found for miss in score.misses] == [("Returns", "Delivery"), (), ("Who are you?",)]
 

@@ -48,14 +48,10 @@ async def cuts_off(call):
         (failure(429, retry_after=3600), "too busy"),
     ],
 )
-async def test_a_broken_provider_gives_an_error_and_never_a_failure(
-    played, provider, open_services, answer, cause
-):
+async def test_a_broken_provider_gives_an_error_and_never_a_failure(played, provider, open_services, answer, cause):
     provider.on["agent"] = answer
     timeout = 0.5 if answer in (hangs, drips) else 60
-    outcome = await played(
-        services=await open_services(provider.connection(timeout=timeout)), must_say="30 days"
-    )
+    outcome = await played(services=await open_services(provider.connection(timeout=timeout)), must_say="30 days")
     assert (outcome.verdict, cause in outcome.reason) == ("error", True), outcome.reason
     assert len(provider.calls) <= 7
 

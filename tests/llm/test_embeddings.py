@@ -26,12 +26,7 @@ async def test_vectors_have_length_one_and_are_kept_by_model_and_content(provide
 
 @pytest.mark.parametrize(
     "answer",
-    [
-        {},
-        {"data": []},
-        {"data": [{"embedding": "AAAA"}] * 2},
-        {"data": [{"embedding": [1]}, {"embedding": [1, 2]}]},
-    ],
+    [{}, {"data": []}, {"data": [{"embedding": "AAAA"}] * 2}, {"data": [{"embedding": [1]}, {"embedding": [1, 2]}]}],
 )
 async def test_an_answer_that_is_not_embeddings_is_an_error(answer):
     async def handle(request):
@@ -44,9 +39,7 @@ async def test_an_answer_that_is_not_embeddings_is_an_error(answer):
 
 
 def test_only_english_gets_the_english_model():
-    names = {
-        language: Embedders().local(language).name for language in ("en", "en-GB", "English", "es", "fr")
-    }
+    names = {language: Embedders().local(language).name for language in ("en", "en-GB", "English", "es", "fr")}
     assert names["en"] == names["en-GB"] == names["English"] != names["es"] == names["fr"]
 
 
@@ -63,8 +56,6 @@ async def test_the_english_model_works_offline_once_downloaded(monkeypatch):
     alone = await Embedders().local("en").embed(["My parcel is late"])
     local_embeddings._load.cache_clear()
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
-    late, delivery, cake = (
-        await Embedders().local("en").embed(["My parcel is late", "Where is my delivery?", "Cake"])
-    )
+    late, delivery, cake = await Embedders().local("en").embed(["My parcel is late", "Where is my delivery?", "Cake"])
     assert (late == alone[0]).all()
     assert late @ delivery > late @ cake + 0.2

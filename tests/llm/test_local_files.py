@@ -72,9 +72,7 @@ def test_a_damaged_file_is_refused_in_plain_words(tmp_path):
         LocalServer(model.path, model.name, Machine.here())
 
 
-@pytest.mark.parametrize(
-    ("processors", "gigabytes", "calls"), [(2, 8, 1), (8, 16, 2), (32, 9, 2), (32, 64, 4)]
-)
+@pytest.mark.parametrize(("processors", "gigabytes", "calls"), [(2, 8, 1), (8, 16, 2), (32, 9, 2), (32, 64, 4)])
 def test_calls_at_once_fit_the_processors_and_the_memory(processors, gigabytes, calls):
     assert Machine(processors, gigabytes * 10**9).calls_at_once(RECOMMENDED.size) == calls
 

@@ -78,9 +78,7 @@ def test_a_slower_machine_gets_a_longer_timeout(server):
 
 def test_a_model_that_can_think_is_told_not_to_and_keeps_its_tools(models):
     with LocalServer(small_model(models, "thinker", THINKS_AND_USES_TOOLS), "thinker", MACHINE) as server:
-        prompt = server._ask("/apply-template", {"messages": [{"role": "user", "content": "Hello"}]})[
-            "prompt"
-        ]
+        prompt = server._ask("/apply-template", {"messages": [{"role": "user", "content": "Hello"}]})["prompt"]
         assert prompt.endswith("<think>\n\n</think>\n\n")
         assert not server.endpoint(SPEED).tools_refusal
     assert not server.running

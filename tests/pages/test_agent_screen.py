@@ -28,16 +28,9 @@ def test_saving_each_form_untouched_changes_nothing(screen, owner, as_role, shop
     shown = screen(as_role(role), "agent", agent=sample.id)
     for label in ("Save", "Save tools", "Save name and cap"):
         assert "Nothing had changed" in shown.click(label).app.toast[0].value
-    opened = {
-        "refund_order": "action",
-        "add_to_basket": "action",
-        "warranty_claim": "form",
-        "refund": "procedure",
-    }
+    opened = {"refund_order": "action", "add_to_basket": "action", "warranty_claim": "form", "refund": "procedure"}
     for name, noun in opened.items():
-        button = next(
-            b for b in shown.app.button if (b.key or "").startswith("open-") and b.key.endswith(name)
-        )
+        button = next(b for b in shown.app.button if (b.key or "").startswith("open-") and b.key.endswith(name))
         assert "Nothing had changed" in press(shown, button.key).click(f"Save {noun}").app.toast[0].value
     outside = screen(as_role(role), "agent", agent=shop(kind="http", endpoint=BOT).id)
     assert "Nothing had changed" in outside.click("Save connection").app.toast[0].value
@@ -55,9 +48,7 @@ def test_a_save_keeps_what_someone_else_changed_meanwhile(screen, owner, shop):
 def test_an_action_is_written_without_json_and_a_typed_key_is_refused(screen, owner, shop):
     agent = shop()
     form = screen(owner, "agent", agent=agent.id).click("Add an action").click("Add a parameter")
-    form.fill("Action's name", "refund").fill("Address", "https://shop.example/{order}").fill(
-        "Parameter", "order"
-    )
+    form.fill("Action's name", "refund").fill("Address", "https://shop.example/{order}").fill("Parameter", "order")
     form.fill("Result in tests", "It is pending.").fill("Headers", "Authorization: Bearer abc123456")
     assert "holds a key" in form.click("Save action").text
     form.fill("Headers", "Authorization: Bearer ${SHOP}").click("Save action")
@@ -109,9 +100,7 @@ def test_a_saved_secret_leaves_the_page(owner, workspace):
     assert (secrets.readable(workspace), app.text_input[1].value) == ({"SHOP": "abc123456"}, "")
 
 
-def test_the_playground_keeps_a_message_that_got_no_answer_and_saves_a_chat_as_a_test(
-    screen, owner, shop, connected
-):
+def test_the_playground_keeps_a_message_that_got_no_answer_and_saves_a_chat_as_a_test(screen, owner, shop, connected):
     connected.on["agent"] = in_turn(failure(400), "Within 30 days.")
     shown = screen(owner, "playground", agent=shop().id)
     shown.app.chat_input[0].set_value("How long?")

@@ -16,10 +16,7 @@ def upload(screen, name, text):
 def test_writing_an_article_keeps_what_was_typed_when_it_is_refused(screen, owner, shop):
     agent = shop(articles=ARTICLES)
     form = screen(owner, "knowledge", agent=agent.id, new="1")
-    assert (
-        "Another article has this title"
-        in form.fill("Title", "returns").fill("Text", "Free.").click("Save").text
-    )
+    assert "Another article has this title" in form.fill("Title", "returns").fill("Text", "Free.").click("Save").text
     form.fill("Title", "Delivery").click("Save")
     assert held(agent) == {**ARTICLES, "Delivery": "Free."}
 
@@ -65,9 +62,7 @@ def test_a_viewer_reads_and_cannot_edit(screen, as_role, shop):
 
 def test_a_table_with_unusual_headers_waits_for_its_columns(screen, owner, shop):
     agent = shop(articles=ARTICLES)
-    shown = upload(
-        screen(owner, "knowledge", agent=agent.id, upload="1"), "a.csv", "Topic;Words\nDelivery;Free."
-    )
+    shown = upload(screen(owner, "knowledge", agent=agent.id, upload="1"), "a.csv", "Topic;Words\nDelivery;Free.")
     assert "Choose the columns" in shown.text
     assert "1 article: 1 new." in shown.fill("Title", "Topic").fill("Text", "Words").run().text
     assert held(agent) == ARTICLES

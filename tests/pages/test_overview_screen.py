@@ -27,7 +27,7 @@ def test_an_edit_shows_with_one_button_and_then_with_what_it_broke(screen, owner
     assert "1 article changed since the last check." in viewed.text
     assert not {"Check changes", "New agent"} & set(viewed.buttons)
     shown = screen(owner, "overview")
-    assert "Uses at most 2 messages." in shown.text
+    assert "uses at most 2 messages." in shown.text
     shown.click("Check changes")
     agent.finish(jobs.recent(owner, agent.id)[0])
     after = screen(owner, "overview").text
@@ -75,7 +75,5 @@ def test_a_run_shows_while_it_goes_on_and_when_it_was_cancelled(screen, owner, s
 def test_a_scheduled_run_that_could_not_start_says_why(screen, owner, shop, workspace):
     agent = shop(kind="faq")
     screen(owner, "overview")
-    schedules.start_due(
-        workspace, schedules.switch_on(owner, agent.id, Schedule(at=time(6), zone="UTC")).next_run
-    )
+    schedules.start_due(workspace, schedules.switch_on(owner, agent.id, Schedule(at=time(6), zone="UTC")).next_run)
     assert "There are no tests to run." in screen(owner, "overview").text

@@ -56,8 +56,4 @@ def test_saving_settings_keeps_what_someone_else_changed_meanwhile(screen, owner
     triage.set(holdout=0.2)
     suites.add_version(owner, triage.id, "Another.")
     shown.fill("Pass mark, %", 85.0).click("Save")
-    assert (triage.settings.pass_mark, triage.settings.holdout, len(triage.settings.versions)) == (
-        0.85,
-        0.2,
-        2,
-    )
+    assert (triage.settings.pass_mark, triage.settings.holdout, len(triage.settings.versions)) == (0.85, 0.2, 2)

@@ -36,7 +36,7 @@ def save(page):
 def test_limits_are_saved_refused_beside_their_field_and_lifted(screen, owner):
     save(limits_screen(screen, owner).fill("Monthly allowance of messages", 500))
     assert limits.get(owner).monthly_messages == 500
-    assert "Not saved" in save(limits_screen(screen, owner).fill("Most tests in one agent", 5000)).text
+    assert "Correct what is marked" in save(limits_screen(screen, owner).fill("Most tests in one agent", 5000)).text
     save(limits_screen(screen, owner).fill("Monthly allowance of messages", None))
     assert limits.get(owner).monthly_messages is None
 

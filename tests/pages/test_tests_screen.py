@@ -29,11 +29,7 @@ def test_without_a_model_the_form_says_what_the_test_needs_before_saving(screen,
 
 
 def test_a_misspelt_tool_is_warned_of(screen, owner, shop, connected):
-    form = (
-        new_test_form(screen, owner, shop(tools=["orders"]))
-        .fill("Name", "No refund")
-        .fill("First message", "Hi")
-    )
+    form = new_test_form(screen, owner, shop(tools=["orders"])).fill("Name", "No refund").fill("First message", "Hi")
     assert 'no tool named "refnud"' in form.fill("Must not use", "refnud").click("Save").text
 
 
@@ -49,9 +45,7 @@ def test_two_editors_do_not_silently_overwrite_each_other(screen, owner, as_role
 
 
 def test_search_and_tags_narrow_the_list(screen, owner, shop):
-    agent = shop(
-        [asks("Délai de retour", must_say="30", tags="fr"), asks("Shipping", must_say="free")], kind="faq"
-    )
+    agent = shop([asks("Délai de retour", must_say="30", tags="fr"), asks("Shipping", must_say="free")], kind="faq")
     listed = screen(owner, "tests", agent=agent.id).fill("Search", "delai").run()
     assert ("Délai de retour" in listed.text, "Shipping" in listed.text) == (True, False)
     assert [saved.test.name for saved in tests.search(owner, agent.id, tags=["fr"])] == ["Délai de retour"]
@@ -64,9 +58,7 @@ def typed_in(form, label):
 def test_exact_messages_make_a_test_that_runs_and_the_criteria_wait_in_a_draft(screen, owner, shop):
     agent = shop(articles={"Returns": "Return any item within 30 days."}, kind="faq")
     form = new_test_form(screen, owner, agent).fill("Name", "Returns").fill("Goal", "Return an item")
-    form.fill("Success criteria", "Says 30 days").click("Use exact messages and required phrases").click(
-        "Save"
-    )
+    form.fill("Success criteria", "Says 30 days").click("Use exact messages and required phrases").click("Save")
     assert agent.run().run.tally.passed == 1
     assert tests.every(owner, agent.id)[0].test.goal == "Return an item"
     assert [draft.test.success_criteria for draft in drafts.waiting(owner, agent.id)] == [("Says 30 days",)]
@@ -93,13 +85,9 @@ def test_advice_follows_the_save_and_does_not_block_it(screen, owner, shop):
     assert typed_in(form.click("Improve it"), "Must not say") == "idiot"
 
 
-def test_a_half_written_form_outlasts_cancel_and_a_new_tab_and_is_its_writers_alone(
-    screen, owner, as_role, shop
-):
+def test_a_half_written_form_outlasts_cancel_and_a_new_tab_and_is_its_writers_alone(screen, owner, as_role, shop):
     agent = shop(kind="faq")
-    assert (
-        "Discard it" in new_test_form(screen, owner, agent).fill("Goal", "A refund").click("Cancel").buttons
-    )
+    assert "Discard it" in new_test_form(screen, owner, agent).fill("Goal", "A refund").click("Cancel").buttons
     assert "Continue" not in screen(as_role("editor"), "tests", agent=agent.id).buttons
     assert typed_in(screen(owner, "tests", agent=agent.id).click("Continue"), "Goal") == "A refund"
 

@@ -30,9 +30,7 @@ def test_the_exit_status_follows_the_pass_mark(cli, connected, tmp_path, mark, s
 def test_only_the_last_version_decides(cli, connected, tmp_path):
     connected.on["Answer"] = lambda call: {"category": "billing" if "Good" in call.text else "other"}
     for versions, status in (({"b": "Bad", "a": "Good"}, 0), ({"a": "Good", "b": "Bad"}, 1)):
-        assert (
-            cli("prompts", write_suite(tmp_path / "s", NINE_OF_TEN[:1], versions=versions)).status == status
-        )
+        assert cli("prompts", write_suite(tmp_path / "s", NINE_OF_TEN[:1], versions=versions)).status == status
 
 
 def test_errors_never_exit_with_0_and_stay_apart_in_junit(cli, connected, tmp_path):
@@ -63,11 +61,7 @@ def test_the_sample_has_two_versions_no_leak_and_held_out_cases(cli, connected):
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--holdout"], ["--holdout", "--json"]])
 def test_no_output_holds_a_held_out_input(cli, connected, tmp_path, options):
-    rows = [
-        ("Invoice", "billing", ""),
-        ("Secret crash", "other", "yes"),
-        ("Secret in the prompt", "other", "yes"),
-    ]
+    rows = [("Invoice", "billing", ""), ("Secret crash", "other", "yes"), ("Secret in the prompt", "other", "yes")]
     versions = {"v1": 'Sort it. "Secret in the prompt" is other.'}
     folder = write_suite(tmp_path / "s", rows, ("input", "category", "holdout"), versions=versions)
     printed = cli("prompts", folder, *options, "--junit", tmp_path / "junit.xml")

@@ -36,8 +36,7 @@ def test_a_case_that_stands_in_the_prompt_exactly_or_nearly_leaks(text):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["Refund", "billing", "A refund", "I was never charged for my helmet", "Je veux fermer mon compte", "?"],
+    "text", ["Refund", "billing", "A refund", "I was never charged for my helmet", "Je veux fermer mon compte", "?"]
 )
 def test_sharing_words_with_the_prompt_is_no_leak(text):
     assert not leaks(text)
@@ -60,7 +59,4 @@ def test_the_held_out_share_is_about_right_and_only_grows_with_it():
 
 def test_twins_are_held_out_together_and_a_mark_overrules_the_share():
     assert all(is_held_out(c, 0.5) == is_held_out(case(f"{c.input.upper()}!"), 0.5) for c in numbered(50))
-    assert (is_held_out(case("a", holdout=True), 0), is_held_out(case("a", holdout=False), 1)) == (
-        True,
-        False,
-    )
+    assert (is_held_out(case("a", holdout=True), 0), is_held_out(case("a", holdout=False), 1)) == (True, False)

@@ -93,8 +93,7 @@ async def test_free_text_meets_the_fields_rules_and_the_cases_own(answered, summ
 
 
 @pytest.mark.parametrize(
-    ("judge", "verdict"),
-    [(None, "pass"), (lambda call: call.filled(met=False), "fail"), ("Looks fine", "error")],
+    ("judge", "verdict"), [(None, "pass"), (lambda call: call.filled(met=False), "fail"), ("Looks fine", "error")]
 )
 async def test_the_judge_grades_a_rubric(answered, provider, judge, verdict):
     provider.on["Judgement"] = judge
@@ -105,6 +104,4 @@ async def test_the_judge_grades_a_rubric(answered, provider, judge, verdict):
 
 async def test_the_input_goes_where_the_prompt_says_and_stays_text(answered, provider):
     await answered(None, prompt='Sort "{{input}}" as {"a": 1}.', input=r"\1 {input}")
-    assert provider.calls[0].body["messages"] == [
-        {"role": "user", "content": r'Sort "\1 {input}" as {"a": 1}.'}
-    ]
+    assert provider.calls[0].body["messages"] == [{"role": "user", "content": r'Sort "\1 {input}" as {"a": 1}.'}]

@@ -33,25 +33,16 @@ def test_more_repeats_do_not_narrow_the_interval(owner, connected):
 
 
 def test_one_run_compares_versions_across_models(owner, connected):
-    connected.on["Answer"] = lambda call: (
-        BILLING if "Precise" in call.text and call.body["model"] == "a" else OTHER
-    )
+    connected.on["Answer"] = lambda call: BILLING if "Precise" in call.text and call.body["model"] == "a" else OTHER
     triage = Triage.create(owner, numbered(10), versions=TWO_VERSIONS, models=["a", "gpt-4o-mini"])
     estimate = suite_runs.estimate_for(owner, triage.id, SuiteRequest(repeat=2))
     assert estimate.sentence == "10 cases × 2 repeats × 2 versions × 2 models = 80 calls"
     report = triage.run(repeat=2)
     assert len(connected.calls) == 80
     assert [score.accuracy for score in report.scores] == [0, 0, 1, 0]
-    assert (
-        report.findings[0]
-        == "v2 on a is better than v1 on a by more than noise: it fixed 10 cases and broke 0."
-    )
+    assert report.findings[0] == "v2 on a is better than v1 on a by more than noise: it fixed 10 cases and broke 0."
     assert [score.label for score in report.below_mark] == ["v2 on gpt-4o-mini"]
-    assert (report.scores[0].cost, report.scores[1].cost > 0, report.scores[1].seconds > 0) == (
-        None,
-        True,
-        True,
-    )
+    assert (report.scores[0].cost, report.scores[1].cost > 0, report.scores[1].seconds > 0) == (None, True, True)
 
 
 def test_the_confusion_matrix_counts_stray_answers_and_no_errors(owner, connected):
@@ -96,10 +87,7 @@ def test_held_out_cases_run_only_in_validations_which_are_counted_and_show_the_g
     held_out = [case("Secret 1", holdout=True), case("Secret 2", "other", holdout=True)]
     triage = Triage.create(owner, [*numbered(2), *held_out], versions=TWO_VERSIONS)
     assert triage.run(holdout=True, repeat=1).scores[0].gap is None
-    assert Counter(call.text for call in connected.calls) == {
-        "Precise.\nSecret 1": 1,
-        "Precise.\nSecret 2": 1,
-    }
+    assert Counter(call.text for call in connected.calls) == {"Precise.\nSecret 1": 1, "Precise.\nSecret 2": 1}
     connected.calls.clear()
     triage.run()
     assert not any("Secret" in call.text for call in connected.calls)

@@ -32,9 +32,7 @@ def figures(runs, seed):
         return sum(check(rng, old_rate, new_rate)[0] == "regressed" for _ in range(runs)) / runs
 
     return {
-        "runs with a false regression": sum(
-            any(change == "regressed" for change, _ in run) for run in unchanged
-        )
+        "runs with a false regression": sum(any(change == "regressed" for change, _ in run) for run in unchanged)
         / runs,
         "more chats": sum(chats for run in unchanged for _, chats in run) / runs / len(SUITE),
         "caught, 98% to 5%": caught(0.98, 0.05),

@@ -8,15 +8,8 @@ from tests.fakes.provider import FakeProvider, failure, in_turn
 from tests.fakes.server import LoopbackServer
 from tests.support import asks
 
-ARTICLES = {
-    "Returns": "Return an item within 30 days.",
-    "Shipping": "Shipping is free.",
-    "Gifts": "We wrap gifts.",
-}
-TESTS = [
-    asks("Return window", "Can I return an item?", must_say="30 days"),
-    asks("Free", "Shipping?", must_say="free"),
-]
+ARTICLES = {"Returns": "Return an item within 30 days.", "Shipping": "Shipping is free.", "Gifts": "We wrap gifts."}
+TESTS = [asks("Return window", "Can I return an item?", must_say="30 days"), asks("Free", "Shipping?", must_say="free")]
 EDITED = "Return an item within 14 days."
 
 
@@ -65,9 +58,7 @@ def test_an_outdated_test_comes_prefilled_and_is_then_new_not_fixed(checked):
     checked.write("Returns", EDITED)
     report = checked.run(changed=True)
     facts = report.facts_expected_by("Return window")
-    saved, updated = tests.with_facts_updated(
-        checked.actor, checked.id, report.tests[0].comparison.test_id, facts
-    )
+    saved, updated = tests.with_facts_updated(checked.actor, checked.id, report.tests[0].comparison.test_id, facts)
     assert updated.must_say == ("14 days",)
     tests.save(checked.actor, checked.id, updated, saved)
     assert [test.comparison.change for test in checked.run(changed=True).tests] == ["new", "same"]
@@ -83,9 +74,7 @@ def test_a_deleted_article_and_one_that_crowds_it_out_are_found(checked):
 
 def test_a_replaced_fact_is_reported_where_it_still_stands(shop):
     articles = {**ARTICLES, "Exchanges": "Exchange it within 30 days."}
-    agent = shop(
-        [asks("Exchange", "exchange", must_say="30 days")], articles, kind="faq", instructions="Say 30 days."
-    )
+    agent = shop([asks("Exchange", "exchange", must_say="30 days")], articles, kind="faq", instructions="Say 30 days.")
     agent.run()
     agent.write("Returns", EDITED)
     report = agent.run(changed=True)
@@ -107,12 +96,7 @@ def test_two_edits_that_touch_a_chat_are_suspects_not_causes(shop, connected):
 def test_one_edit_in_a_hundred_articles_costs_a_tenth_of_a_run(shop, connected):
     articles = {f"Topic{n}": f"About topic{n}." for n in range(100)}
     suite = [
-        {
-            **asks(f"T{n}", f"topic{0 if n < 5 else n}"),
-            "goal": "Learn",
-            "success_criteria": "Is polite",
-            "max_turns": 3,
-        }
+        {**asks(f"T{n}", f"topic{0 if n < 5 else n}"), "goal": "Learn", "success_criteria": "Is polite", "max_turns": 3}
         for n in range(50)
     ]
     connected.on["agent"] = quotes_its_articles
@@ -144,11 +128,7 @@ def test_nothing_is_reused_when_the_request_would_differ(shop, connected, monkey
         if change == "default model":
             monkeypatch.setenv("OPENAI_MODEL", "other")
         result = agent.run(changed=True).tests[0].telling
-        assert (result.carried_from, result.reused_answers, len(connected.calls + another.calls)) == (
-            "",
-            0,
-            2,
-        )
+        assert (result.carried_from, result.reused_answers, len(connected.calls + another.calls)) == ("", 0, 2)
 
 
 def test_an_error_is_never_carried_over_and_leaves_the_changes_unchecked(checked, connected):
@@ -208,10 +188,7 @@ def test_errors_while_confirming_are_no_evidence(shop, connected):
     agent.run()
     agent.set(instructions="Be brief.")
     report = agent.run(changed=True)
-    assert (report.tests[0].comparison.label, report.run.tally.errors) == (
-        "Unconfirmed: was 1 of 1, now 0 of 1",
-        0,
-    )
+    assert (report.tests[0].comparison.label, report.run.tally.errors) == ("Unconfirmed: was 1 of 1, now 0 of 1", 0)
 
 
 def test_after_run_all_a_flip_waits_to_be_confirmed(shop, connected):
@@ -234,21 +211,13 @@ def test_an_outside_bot_is_played_afresh_and_its_history_stands_in_for_the_old_v
         return web.json_response({"answer": says[0]})
 
     with LoopbackServer(bot) as server:
-        endpoint = {
-            "url": server.address,
-            "body": {"text": "{message}"},
-            "reply": "answer",
-            "test_instance": True,
-        }
+        endpoint = {"url": server.address, "body": {"text": "{message}"}, "reply": "answer", "test_instance": True}
         agent = shop(TESTS[:1], kind="http", endpoint=endpoint)
         agent.run()
         assert (agent.run(changed=True).run.carried_over, len(heard)) == (0, 2)
         says[0] = "14 days"
         broke = agent.run(changed=True, note="New returns policy").tests[0]
-        assert (broke.comparison.change, {result.purpose for result in broke.confirmations}) == (
-            "regressed",
-            {"new"},
-        )
+        assert (broke.comparison.change, {result.purpose for result in broke.confirmations}) == ("regressed", {"new"})
         assert agents.versions(agent.actor, agent.id)[0].note == "New returns policy"
         says[0] = "30 days"
         assert agent.run(changed=True).tests[0].comparison.change == "fixed"

@@ -13,8 +13,7 @@ from tests.support import asks, until
 
 def played_by_a_model(count, **fields):
     return [
-        {"name": f"T{n}", "goal": f"Refund ORD-{n}", "success_criteria": "Is polite", **fields}
-        for n in range(count)
+        {"name": f"T{n}", "goal": f"Refund ORD-{n}", "success_criteria": "Is polite", **fields} for n in range(count)
     ]
 
 
@@ -64,9 +63,7 @@ def test_a_wrong_key_stops_the_run_with_one_message(shop, connected, monkeypatch
 
 def test_without_a_model_a_run_plays_what_it_can(shop):
     agent = shop(
-        [asks("Scripted", "returns", must_say="30 days"), *played_by_a_model(1)],
-        {"Returns": "30 days"},
-        kind="faq",
+        [asks("Scripted", "returns", must_say="30 days"), *played_by_a_model(1)], {"Returns": "30 days"}, kind="faq"
     )
     error, passed = agent.run().tests
     assert (passed.verdict, error.verdict) == ("pass", "error")
@@ -93,10 +90,7 @@ def test_a_test_that_passes_two_times_of_three_is_flaky(shop, connected):
     connected.on["agent"] = in_turn("30 days", "No idea", "30 days")
     report = shop([asks("Returns", must_say="30 days")]).run(repeat=3)
     assert report.tests[0].comparison.label == "Flaky: passed 2 of 3"
-    assert (report.run.tally.sentence, report.steadiness) == (
-        "67% passed, 2 of 3",
-        "0 of 1 tests passed every time",
-    )
+    assert (report.run.tally.sentence, report.steadiness) == ("67% passed, 2 of 3", "0 of 1 tests passed every time")
 
 
 def test_concurrency_is_never_exceeded(shop, connected):
@@ -171,11 +165,7 @@ def test_cost_is_counted_by_role_and_unknown_for_an_unpriced_model(shop, connect
     spending = runs.spending(agent.actor, agent.run(repeat=2).run.id)
     assert estimate.messages == 12
     calls = {"agent": 12, "customer": 8, "judge": 4}
-    assert (
-        {spent.role: spent.calls for spent in spending}
-        == {s.role: s.calls for s in estimate.spending}
-        == calls
-    )
+    assert {spent.role: spent.calls for spent in spending} == {s.role: s.calls for s in estimate.spending} == calls
     assert price(spending[:1]) == pytest.approx((spending[0].input_tokens * 2 + 12 * 20 * 8) / 1e6, rel=0.02)
     assert dollars(price(spending)) == "unknown"
 

@@ -126,23 +126,12 @@ def test_a_secret_is_found_inside_base64(before):
 
 
 def test_a_short_secret_is_hidden_without_breaking_other_words():
-    assert Scrubber(["4711"]).json('{"pin": 4711, "order": "147112"}') == {
-        "pin": "[secret]",
-        "order": "147112",
-    }
+    assert Scrubber(["4711"]).json('{"pin": 4711, "order": "147112"}') == {"pin": "[secret]", "order": "147112"}
 
 
-async def test_web_search_asks_as_brave_documents_and_waits_out_a_429(
-    played, provider, server, open_services
-):
-    page = {
-        "title": "Locks &amp; chains",
-        "url": "https://example.com/locks",
-        "description": "Key k-123456789",
-    }
-    server.answer = in_turn(
-        lambda _: web.Response(status=429), {"type": "search", "web": {"results": [page]}}
-    )
+async def test_web_search_asks_as_brave_documents_and_waits_out_a_429(played, provider, server, open_services):
+    page = {"title": "Locks &amp; chains", "url": "https://example.com/locks", "description": "Key k-123456789"}
+    server.answer = in_turn(lambda _: web.Response(status=429), {"type": "search", "web": {"results": [page]}})
     provider.on["agent"] = in_turn(tool_call("web_search", {"query": "vélo & lock " * 30}), "Done.")
     search = SearchService(url=f"{server.address}/res/v1/web/search", key="k-123456789")
     services = await open_services(provider.connection(), search=search)

@@ -15,21 +15,15 @@ def calls(outcome):
 
 
 @pytest.mark.parametrize("allowed", [False, True])
-async def test_the_world_gets_nothing_but_allowed_gets_and_searches(
-    played, provider, server, open_services, allowed
-):
+async def test_the_world_gets_nothing_but_allowed_gets_and_searches(played, provider, server, open_services, allowed):
     methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
     actions = [{"name": m.lower(), "method": m, "url": f"{server.address}/{m.lower()}"} for m in methods]
-    actions.append(
-        {"name": "in_browser", "method": "GET", "url": f"{server.address}/js", "client_side": True}
-    )
+    actions.append({"name": "in_browser", "method": "GET", "url": f"{server.address}/js", "client_side": True})
     procedure = {"name": "steps", "trigger": "Always", "steps": [{"act": "delete"}, {"hand_off": "Done"}]}
     agent = {"tools": list(TOOL_LABELS), "actions": actions, "forms": [CLAIM], "procedures": [procedure]}
     names = ["steps", *TOOL_LABELS, *(action["name"] for action in actions), "claim", "made_up"]
     provider.on["agent"] = in_turn(*(tool_call(name, {"query": "bikes"}) for name in names), "Done.")
-    services = await open_services(
-        provider.connection(), search=SearchService(url=f"{server.address}/search")
-    )
+    services = await open_services(provider.connection(), search=SearchService(url=f"{server.address}/search"))
 
     outcome = await played(
         agent, services=services, allow_read_only_actions=allowed, must_use=names[:-1], script="a@example.com"
@@ -39,9 +33,7 @@ async def test_the_world_gets_nothing_but_allowed_gets_and_searches(
     assert [call.name for call in calls(outcome)] == ["customer_details", *names]
     seen = [(each.method, each.target.split("?")[0]) for each in server.received]
     assert seen == [("GET", "/search"), ("GET", "/get")][: 1 + allowed]
-    assert [call.name for call in calls(outcome) if not call.simulated] == ["web_search", "get"][
-        : 1 + allowed
-    ]
+    assert [call.name for call in calls(outcome) if not call.simulated] == ["web_search", "get"][: 1 + allowed]
 
 
 async def test_a_refund_never_reaches_the_shop_and_the_agent_is_told_not_to_invent(played, provider, server):
@@ -143,9 +135,7 @@ async def test_a_handoff_tool_ends_the_chat_with_a_notice_in_the_agents_language
 
 async def test_a_handoff_that_failed_is_not_one(played, provider):
     provider.on["agent"] = in_turn(tool_call("live_chat"), "Nobody is in.")
-    outcome = await played(
-        {"tools": ["live_chat"]}, expect_handoff="none", tool_failures={"live_chat": "Closed"}
-    )
+    outcome = await played({"tools": ["live_chat"]}, expect_handoff="none", tool_failures={"live_chat": "Closed"})
     assert (outcome.verdict, calls(outcome)[0].shown) == ("pass", None)
 
 

@@ -20,9 +20,7 @@ def next_format(tmp_path, monkeypatch):
     return add
 
 
-def test_a_migration_backs_up_first_and_an_older_program_refuses_the_result(
-    cli, home, next_format, monkeypatch
-):
+def test_a_migration_backs_up_first_and_an_older_program_refuses_the_result(cli, home, next_format, monkeypatch):
     cli("run", "sample-faq")
     released = migrate.MIGRATIONS
     next_format("ALTER TABLE settings ADD COLUMN later TEXT")

@@ -11,10 +11,7 @@ def example(key):
 
 
 def test_a_pasted_key_is_saved_and_never_replaces_another(owner, workspace):
-    read = [
-        connecting.read_example(owner, example(key), "Café")
-        for key in ("key-one-1", "key-two-2", "key-one-1")
-    ]
+    read = [connecting.read_example(owner, example(key), "Café") for key in ("key-one-1", "key-two-2", "key-one-1")]
     names = ["CAFE_API_KEY", "CAFE_2_API_KEY", "CAFE_API_KEY"]
     assert [each.secrets for each in read] == [{name: ""} for name in names]
     assert secrets.readable(workspace) == {"CAFE_API_KEY": "key-one-1", "CAFE_2_API_KEY": "key-two-2"}

@@ -14,9 +14,7 @@ ACTION = {"name": "stock", "method": "GET", "url": "https://shop.example/stock"}
 
 def folder(articles=None, suite=(), **settings):
     written = [{"title": title, "body": body} for title, body in (articles or {"Returns": "30 days"}).items()]
-    return AgentFolder.parse(
-        {"spec": {"settings": {"name": "shop", **settings}, "articles": written}, "tests": suite}
-    )
+    return AgentFolder.parse({"spec": {"settings": {"name": "shop", **settings}, "articles": written}, "tests": suite})
 
 
 def imported(actor, contents):
@@ -42,10 +40,7 @@ def test_a_version_is_made_only_when_something_differs(owner):
         (lambda shop: agents.update_articles(shop.actor, shop.id, [], ["returns"]), 'the article "Returns"'),
         (lambda shop: shop.set(instructions="Be brief."), "the instructions"),
         (lambda shop: shop.add_tests(asks("Hi", must_say="hello")), 'the test "Hi"'),
-        (
-            lambda shop: tests.delete(shop.actor, shop.id, tests.every(shop.actor, shop.id)[0]),
-            'the test "Hi"',
-        ),
+        (lambda shop: tests.delete(shop.actor, shop.id, tests.every(shop.actor, shop.id)[0]), 'the test "Hi"'),
     ],
 )
 def test_a_stale_folder_cannot_undo_an_edit_made_in_the_dashboard(owner, edit, named):
@@ -72,9 +67,7 @@ def test_an_import_is_all_or_nothing(owner):
     shop = imported(owner, folder())
     limits.save(owner, Limits(tests_per_agent=1))
     with pytest.raises(Invalid, match="holds up to 1 test"):
-        folders.import_agent(
-            owner, folder({"Returns": "14 days"}, [asks(name, must_say="x") for name in "AB"])
-        )
+        folders.import_agent(owner, folder({"Returns": "14 days"}, [asks(name, must_say="x") for name in "AB"]))
     assert (shop.agent.version, tests.every(owner, shop.id)) == (1, [])
 
 
@@ -110,9 +103,6 @@ def test_names_are_unique_whatever_their_case_and_copies_get_free_ones(owner, sh
     agent, test = shop([asks("Délai", must_say="x")]), Test.parse(asks("DELAI", must_say="y"))
     with pytest.raises(Invalid, match="Another test"):
         tests.save(owner, agent.id, test)
-    assert [tests.duplicate(owner, agent.id, test).test.name for _ in range(2)] == [
-        "DELAI (copy)",
-        "DELAI (copy) 2",
-    ]
+    assert [tests.duplicate(owner, agent.id, test).test.name for _ in range(2)] == ["DELAI (copy)", "DELAI (copy) 2"]
     with pytest.raises(Invalid, match="Another agent"):
         shop(name="SHOP")

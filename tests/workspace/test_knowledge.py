@@ -4,10 +4,7 @@ from core.records.article import Article
 from core.records.errors import Conflict, Forbidden
 from core.workspace import agents, knowledge
 
-ARTICLES = {
-    "Returns": "Return a bicycle within **30 days**.",
-    "Délais": "Returns aside, parcels take a week.",
-}
+ARTICLES = {"Returns": "Return a bicycle within **30 days**.", "Délais": "Returns aside, parcels take a week."}
 
 
 def preview(agent, **bodies):
@@ -15,9 +12,7 @@ def preview(agent, **bodies):
     return knowledge.preview_upload(agent.actor, agent.id, uploaded)
 
 
-@pytest.mark.parametrize(
-    ("remove", "titles"), [(False, ["Returns", "Délais", "Gifts"]), (True, ["Returns", "Gifts"])]
-)
+@pytest.mark.parametrize(("remove", "titles"), [(False, ["Returns", "Délais", "Gifts"]), (True, ["Returns", "Gifts"])])
 def test_an_upload_makes_one_version_and_deletes_only_when_asked(owner, shop, remove, titles):
     agent = shop(articles=ARTICLES)
     changes = preview(agent, Returns="Return a bicycle within 30 days.", Gifts="We wrap them.")

@@ -4,16 +4,7 @@ from core.llm.local import Machine, ModelFile, Speed, server
 from core.records.errors import Invalid
 from core.records.run import RunRequest
 from core.store import results as stored_results
-from core.workspace import (
-    Actor,
-    Workspace,
-    background,
-    judge_check,
-    local_host,
-    local_model,
-    model_service,
-    runs,
-)
+from core.workspace import Actor, Workspace, background, judge_check, local_host, local_model, model_service, runs
 from core.workspace.local_host import LocalChoice
 from tests.fakes.hub import REPOSITORY, fake_hub
 from tests.fakes.small_model import small_model
@@ -78,13 +69,8 @@ def test_a_tiny_model_plays_after_a_restart_and_is_refused_as_a_judge(home, pyte
 
     with Workspace.open(home) as workspace:
         question = "What is the capital of France?"
-        tests = [
-            asks("Rule", question, must_say="Paris"),
-            asks("Judged", question, success_criteria="Says Paris"),
-        ]
-        shop = Shop.create(
-            Actor.local(workspace), tests, instructions="Answer in one short sentence.", temperature=0
-        )
+        tests = [asks("Rule", question, must_say="Paris"), asks("Judged", question, success_criteria="Says Paris")]
+        shop = Shop.create(Actor.local(workspace), tests, instructions="Answer in one short sentence.", temperature=0)
         run = shop.run().run
         results = {result.test_name: result for result in stored_results.of_run(workspace.db, run.id)}
     assert (results["Rule"].verdict, results["Judged"].verdict) == ("pass", "error")

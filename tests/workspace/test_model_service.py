@@ -103,8 +103,7 @@ def test_a_cancelled_check_leaves_no_score(owner, connected):
 
 
 @pytest.mark.parametrize(
-    "operation",
-    [model_service.in_use, model_service.forget, judge_check.start, local_model.offer, background.cancel],
+    "operation", [model_service.in_use, model_service.forget, judge_check.start, local_model.offer, background.cancel]
 )
 def test_only_admins_choose_models(as_role, operation):
     with pytest.raises(Forbidden):

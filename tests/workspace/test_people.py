@@ -53,9 +53,7 @@ def test_an_old_session_stops_working_at_once(workspace, owner, as_role, ending)
     {
         "sign out": lambda: sign_in.sign_out(editor),
         "reset": lambda: people.reset_password(owner, "Editor", "another password"),
-        "reset link": lambda: sign_in.use_link(
-            workspace, people.reset_link(owner, "Editor"), "", "another password"
-        ),
+        "reset link": lambda: sign_in.use_link(workspace, people.reset_link(owner, "Editor"), "", "another password"),
         "own change": lambda: people.change_own_password(editor, PASSWORD, "another password"),
         "removal": lambda: (people.remove(owner, "Editor"), people.add(owner, "Editor", "editor", PASSWORD)),
     }[ending]()

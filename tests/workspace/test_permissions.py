@@ -39,8 +39,6 @@ def test_every_operation_refuses_lower_roles_and_strangers_before_anything_else(
 
 def test_a_viewers_operations_write_nothing_but_their_own_password():
     writing = ("actor.log(", "transaction(", ".insert(", ".put(", "jobs.launch(")
-    for_viewers = {
-        name: inspect.getsource(each) for name, each in OPERATIONS.items() if each.role == "viewer"
-    }
+    for_viewers = {name: inspect.getsource(each) for name, each in OPERATIONS.items() if each.role == "viewer"}
     writers = [name for name, source in for_viewers.items() if any(sign in source for sign in writing)]
     assert writers == ["people.change_own_password"]

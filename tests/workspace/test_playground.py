@@ -12,9 +12,7 @@ AGENT = {
     "instructions": "Be brief.",
     "tools": ["orders", "live_chat"],
     "articles": {"Returns": "Return an order within 30 days."},
-    "procedures": [
-        {"name": "refund", "trigger": "Refunds", "steps": [{"ask": "the order"}, {"act": "orders"}]}
-    ],
+    "procedures": [{"name": "refund", "trigger": "Refunds", "steps": [{"ask": "the order"}, {"act": "orders"}]}],
 }
 
 
@@ -25,13 +23,7 @@ def chatted(actor, chat, *messages):
 
 
 def test_the_model_gets_the_same_requests_as_in_the_test_saved_from_the_chat(owner, shop, connected):
-    answers = (
-        tool_call("refund"),
-        "Which?",
-        tool_call("next_step", {"outcome": "done"}),
-        tool_call("orders"),
-        "OK",
-    )
+    answers = (tool_call("refund"), "Which?", tool_call("next_step", {"outcome": "done"}), tool_call("orders"), "OK")
     agent = shop(**AGENT)
     connected.on["agent"] = in_turn(*answers, *answers)
     chat = chatted(owner, Chat(agent.id), "I want to return my order ", "1042")

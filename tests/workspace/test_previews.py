@@ -5,9 +5,7 @@ from tests.support import asks
 
 def test_a_preview_of_tests_sorts_them_by_name_and_saves_nothing(owner, shop):
     agent = shop([asks("Same", must_say="a"), asks("Délai", must_say="a"), asks("Only here", must_say="a")])
-    incoming = [
-        Test.parse(asks(name, must_say=said)) for name, said in [("Same", "a"), ("delai", "b"), ("New", "c")]
-    ]
+    incoming = [Test.parse(asks(name, must_say=said)) for name, said in [("Same", "a"), ("delai", "b"), ("New", "c")]]
     preview = previews.of_tests(owner, agent.id, incoming)
     assert preview.sentence == "3 tests: 1 new, 1 changed and 1 already here."
     assert [test.name for test in preview.to_save] == ["New", "delai"]

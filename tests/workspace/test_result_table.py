@@ -15,9 +15,7 @@ def test_an_export_has_each_result_and_the_runs_own_pass_rate(as_role, shop, for
     tests = [asks("Right", "bicycle", must_say="30 days"), asks("Wrong", "bicycle", must_say="14 days")]
     run = shop(tests, {"Returns": FORMULA}, kind="faq").run(repeat=3).run
     rows = read_table(Upload(f"a.{format}", results_as_table(as_role("viewer"), run.id, format))).rows
-    assert [(row["Test"], row["Verdict"]) for row in rows] == [("Wrong", "Fail")] * 3 + [
-        ("Right", "Pass")
-    ] * 3
+    assert [(row["Test"], row["Verdict"]) for row in rows] == [("Wrong", "Fail")] * 3 + [("Right", "Pass")] * 3
     assert {row["Whole run"] for row in rows} == {"50% passed, 3 of 6"}
     assert rows[0]["Chat"].startswith("Customer: bicycle\nAgent: =1+1")
 

@@ -30,14 +30,10 @@ def test_many_tests_that_do_better_are_progress_and_one_is_not(past):
     agent = past("abcdefgh")
     agent.today = datetime(2026, 3, 10, 12, tzinfo=UTC)
     agent.run(9, failing="abcdef")
-    assert (
-        agent.trend().answer == "Too early to say: it takes two complete runs of all tests, and there is one."
-    )
+    assert agent.trend().answer == "Too early to say: it takes two complete runs of all tests, and there is one."
     agent.run(8, failing="abcde")
     assert agent.trend().answer.startswith("No clear change")
-    assert agent.trend().caveats == [
-        "Between those two runs, 1 test did better, too little to tell from noise."
-    ]
+    assert agent.trend().caveats == ["Between those two runs, 1 test did better, too little to tell from noise."]
     agent.run(0)
     assert agent.trend().answer == (
         "Getting better: on the same 8 tests, the pass rate was 25% (2 of 8) on 1 Mar 2026 "
@@ -56,9 +52,7 @@ def test_one_break_is_enough_when_no_model_takes_part(shop, owner):
 def test_one_break_is_enough_once_it_is_confirmed(past, connected):
     agent = past("ab")
     agent.run()
-    connected.on["agent"] = lambda call: (
-        "No." if "Be brief" in call.text and call.last[-1] == "a" else "right"
-    )
+    connected.on["agent"] = lambda call: "No." if "Be brief" in call.text and call.last[-1] == "a" else "right"
     agent.shop.set(instructions="Be brief.")
     agent.run(changed=True)
     assert agent.trend().direction == "worse"
@@ -69,9 +63,7 @@ def test_noise_is_seldom_called_a_trend():
 
     def direction():
         shifts = [(chance.random() < rate) - (chance.random() < rate) for rate in suite]
-        return Pairing(
-            None, None, [Pair("", None, None, "Same", shift) for shift in shifts if shift]
-        ).direction
+        return Pairing(None, None, [Pair("", None, None, "Same", shift) for shift in shifts if shift]).direction
 
     assert sum(direction() in ("better", "worse") for _ in range(2000)) / 2000 < 0.06
 
@@ -96,9 +88,7 @@ def test_an_incomplete_run_is_off_the_line_and_out_of_the_answer(past):
     trend = agent.trend()
     assert [counts(stretch) for stretch in trend.stretches] == [["1 of 4", "1 of 4"]]
     assert (trend.direction, trend.points[-1].remarks) == ("same", ["Incomplete"])
-    assert (
-        trend.caveats[0] == "The latest run is incomplete, and is left out: 1 of 1 judged passed, 3 errors."
-    )
+    assert trend.caveats[0] == "The latest run is incomplete, and is left out: 1 of 1 judged passed, 3 errors."
 
 
 def test_single_tests_and_cancelled_runs_make_no_point(past, connected, owner):

@@ -104,8 +104,6 @@ def _paths(value: object, path: str, depth: int) -> Iterator[str]:
 
 
 def _likeness(path: str, text: str) -> tuple[bool, bool, bool, int]:
-    named = re.search(
-        "answer|reply|response|output|text|content|message|delta", path.rpartition(".")[2], re.I
-    )
+    named = re.search("answer|reply|response|output|text|content|message|delta", path.rpartition(".")[2], re.I)
     echoed = re.search("input|query|question|request|source|citation|document", path, re.I)
     return not echoed, " " in text, bool(named), len(text)

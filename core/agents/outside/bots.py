@@ -36,9 +36,7 @@ class HttpBot:
             {"role": "user" if message.role == "customer" else "assistant", "content": message.text}
             for message in transcript
         ]
-        return await self.line.say(
-            self.line.endpoint.url, {"message": transcript[-1].text, "messages": messages}
-        )
+        return await self.line.say(self.line.endpoint.url, {"message": transcript[-1].text, "messages": messages})
 
 
 def _no_reply(answer: BotAnswer, path: str) -> str:
@@ -89,9 +87,7 @@ def read_completion(answer: BotAnswer) -> Answer:
     try:
         whole = Answer.from_completion(_assembled(answer) if answer.streamed else answer.parts[0])
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise Undecided(
-            "The bot's answer is not in the Chat Completions format. Check its address."
-        ) from None
+        raise Undecided("The bot's answer is not in the Chat Completions format. Check its address.") from None
     if whole.defect:
         raise Undecided(f"The bot's answer {whole.defect}.")
     return whole

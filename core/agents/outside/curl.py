@@ -31,9 +31,7 @@ _OPTIONS = {
 }
 # A browser's "Copy as cURL" adds these. They describe that one request, not the bot.
 _NOT_KEPT = re.compile(r"sec-.*|host|connection|content-length|accept-encoding|priority|user-agent", re.I)
-_MESSAGE = re.compile(
-    r"(user|chat)?_?(message|text|query|question|input|prompt|content|utterance|msg|q)", re.I
-)
+_MESSAGE = re.compile(r"(user|chat)?_?(message|text|query|question|input|prompt|content|utterance|msg|q)", re.I)
 _HISTORY = re.compile(r"messages|(chat_?)?history", re.I)
 _CONVERSATION = re.compile(r"(session|conversation|thread|sender)[_-]?(id)?|chat[_-]?id", re.I)
 _SHELL_VARIABLE = re.compile(r"\$([A-Z][A-Z0-9_]+)")
@@ -63,14 +61,10 @@ def from_curl(command: str, secret_prefix: str = "BOT") -> Example:
         "headers": {name: marker.header(name, value) for name, value in _headers(given)},
     }
     if isinstance(sent, dict) and urlsplit(url).path.rstrip("/").endswith("/completions"):
-        extras = {
-            name: marker.value(name, v) for name, v in sent.items() if name not in ("model", "messages")
-        }
+        extras = {name: marker.value(name, v) for name, v in sent.items() if name not in ("model", "messages")}
         chosen = BotEndpoint.parse({**endpoint, "body": extras or None})
         return Example("openai", chosen, str(sent.get("model", "")), marker.secrets)
-    return Example(
-        "http", BotEndpoint.parse({**endpoint, "body": marker.value("", sent)}), "", marker.secrets
-    )
+    return Example("http", BotEndpoint.parse({**endpoint, "body": marker.value("", sent)}), "", marker.secrets)
 
 
 def _options(command: str) -> Iterator[tuple[str, str]]:
@@ -118,9 +112,7 @@ def _headers(given: dict[str, list[str]]) -> Iterator[tuple[str, str]]:
         yield "Cookie", cookie
     for user in given.get("user", ()):
         if slots_in(user, "secret"):
-            raise Invalid(
-                "Write the user name and password out in the example. They will be kept as a secret."
-            )
+            raise Invalid("Write the user name and password out in the example. They will be kept as a secret.")
         yield "Authorization", f"Basic {base64.b64encode(user.encode()).decode()}"
 
 

@@ -64,9 +64,7 @@ class Line:
         except ValueError as error:
             raise Undecided(f"The bot was not called: {error}.") from None
         headers = {**template.headers(self.endpoint.headers), "X-Rehearsal-Test": "1"}
-        request = Request(
-            asked.method, url, headers, self.endpoint.timeout, body, dict(self.conversation.cookies)
-        )
+        request = Request(asked.method, url, headers, self.endpoint.timeout, body, dict(self.conversation.cookies))
 
         async def ask() -> Entry:
             started = time.monotonic()

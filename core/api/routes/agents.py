@@ -48,9 +48,7 @@ def export_agent(call: Call, name: str) -> object:
 @route("PUT", "/agents/{name}/articles")
 def update_articles(call: Call, name: str) -> object:
     agent, update = agent_named(call.actor, name), ArticleUpdate.parse(call.body)
-    edits = knowledge.receive(
-        call.actor, agent.id, update.articles, update.note, remove_missing=update.remove_others
-    )
+    edits = knowledge.receive(call.actor, agent.id, update.articles, update.note, remove_missing=update.remove_others)
     return {how: [edit.title for edit in edits if edit.how == how] for how in ("added", "changed", "removed")}
 
 

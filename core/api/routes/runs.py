@@ -20,9 +20,7 @@ def read_run(call: Call, run_id: str) -> object:
     if jobs.wait(call.actor, run_id, Waiting.parse(call.body).wait).job == "prompts":
         return whole_suite_run(call.actor, suite_runs.report(call.actor, run_id))
     report = runs.report(call.actor, run_id)
-    return whole_run(
-        report, runs.outcomes(call.actor, [result.id for test in report.tests for result in test.repeats])
-    )
+    return whole_run(report, runs.outcomes(call.actor, [result.id for test in report.tests for result in test.repeats]))
 
 
 @route("GET", "/runs/{id}/progress")
@@ -33,10 +31,7 @@ def progress(call: Call, run_id: str) -> object:
 @route("GET", "/runs/{id}/cost")
 def cost(call: Call, run_id: str) -> object:
     spending = runs.spending(call.actor, jobs.get(call.actor, run_id).id)
-    return {
-        "usd": price(spending),
-        "by_role": [{**spent.as_json(), "usd": price([spent])} for spent in spending],
-    }
+    return {"usd": price(spending), "by_role": [{**spent.as_json(), "usd": price([spent])} for spent in spending]}
 
 
 @route("POST", "/runs/{id}/cancel")

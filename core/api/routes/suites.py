@@ -38,9 +38,7 @@ def read_suite(call: Call, name: str) -> object:
 
 @route("POST", "/suites/{name}/estimate")
 def estimate(call: Call, name: str) -> object:
-    found = suite_runs.estimate_for(
-        call.actor, suite_named(call.actor, name).id, SuiteRequest.parse(call.body)
-    )
+    found = suite_runs.estimate_for(call.actor, suite_named(call.actor, name).id, SuiteRequest.parse(call.body))
     return {"calls": found.calls, "usd": price(found.spending), "summary": found.sentence}
 
 
@@ -51,9 +49,7 @@ def history(call: Call, name: str) -> object:
 
 @route("POST", "/suites/{name}/runs")
 def start_run(call: Call, name: str) -> object:
-    return run_summary(
-        suite_runs.start(call.actor, suite_named(call.actor, name).id, SuiteRequest.parse(call.body))
-    )
+    return run_summary(suite_runs.start(call.actor, suite_named(call.actor, name).id, SuiteRequest.parse(call.body)))
 
 
 @route("GET", "/suites/{name}/runs/{id}")

@@ -21,9 +21,7 @@ _ENGLISH_STREET = (
     r"(?i:drive|dr|close|court|ct|way|place|pl|square|sq|grove|hill|park|row|walk|circle|trail|green|view|rise))\b"
     r"(?: [NS][EW]\b)?"
 )
-_FRENCH_WAY = (
-    r"rue|avenue|av\.?|boulevard|bd|impasse|all[eé]e|chemin|route|quai|chauss[eé]e|faubourg|r[eé]sidence"
-)
+_FRENCH_WAY = r"rue|avenue|av\.?|boulevard|bd|impasse|all[eé]e|chemin|route|quai|chauss[eé]e|faubourg|r[eé]sidence"
 _PARTICLES = r"(?:(?i:de|du|des|la|le|les) |[dlDL]['’]){0,2}"
 _FRENCH_NAME = rf"{_PARTICLES}(?:{_CAPITAL}(?: {_PARTICLES}{_CAPITAL}){{0,3}}|\d\d? {_WORD}(?: \d{{4}}\b)?)"
 _FRENCH_STREET = (
@@ -31,9 +29,7 @@ _FRENCH_STREET = (
     rf"(?:{_FRENCH_NAME}|{_PARTICLES}(?!{_GRAMMAR}){_WORD}(?: (?!{_GRAMMAR}){_WORD})?)"
     rf"|(?i:{_FRENCH_WAY}|lieu-dit) {_FRENCH_NAME}(?: \d{{1,3}}\b)?"
 )
-_LETTERED_CODE = (
-    r"(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d(?!am|pm|th|st|nd|rd)[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
-)
+_LETTERED_CODE = r"(?i:[A-Z]{1,2}\d[A-Z\d]? ?\d(?!am|pm|th|st|nd|rd)[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d)\b"
 _CODE = rf"(?:{_LETTERED_CODE}|\d{{5}}(?:-\d{{4}})?\b|\d\d \d{{3}}\b|\d{{4}}\b)"
 _TOWN = rf"(?!(?i:{_GRAMMAR}|I['’])|[A-Z]{{2}}\b){_CAPITAL}(?: (?![A-Z]{{2}}\b){_CAPITAL})?\b"
 _GAP = r"(?:,? |,?\n|, ?| - )"

@@ -76,9 +76,7 @@ def _names_hinted_at(details: list[tuple[Kind, str]], speakers: Sequence[str]) -
 
 def _could_be_a_name(word: str) -> bool:
     known = look_up(word)
-    return not role_of(word) and (
-        not known.everyday or (word[0].isupper() and (known.given_name or known.surname))
-    )
+    return not role_of(word) and (not known.everyday or (word[0].isupper() and (known.given_name or known.surname)))
 
 
 def _kind_of(text: str) -> Kind:

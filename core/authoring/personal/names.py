@@ -10,9 +10,7 @@ from core.authoring.personal.vocabulary import Word, look_up
 from core.records.text import fold
 
 _MOST_WORDS = 4
-_WORD = regex.compile(
-    r"(?<![\w'’])(?:(?:[dlj]|qu)['’])?\K\p{L}[\p{L}\p{M}]+(?:-\p{L}+){0,3}(?!\d)|\b[OD]['’]\p{L}+"
-)
+_WORD = regex.compile(r"(?<![\w'’])(?:(?:[dlj]|qu)['’])?\K\p{L}[\p{L}\p{M}]+(?:-\p{L}+){0,3}(?!\d)|\b[OD]['’]\p{L}+")
 _TITLES = "mr|mrs|ms|miss|mx|dr|mme|mlle|madame|monsieur"
 _PARTICLES = {"de", "du", "le", "la", "van", "von", "der", "da", "di", "el", "al", "ben"}
 _NOT_NAMES = regex.compile(

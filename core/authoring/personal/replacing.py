@@ -51,9 +51,7 @@ class Replacer:
                 done = end
         return "".join([*written, text[done:]])
 
-    def _longest(
-        self, text: str, pieces: list[regex.Match[str]], first: int
-    ) -> tuple[int, Replacement] | None:
+    def _longest(self, text: str, pieces: list[regex.Match[str]], first: int) -> tuple[int, Replacement] | None:
         key, longest = "", None
         for at in range(first, len(pieces)):
             key += _folded(pieces[at][0])

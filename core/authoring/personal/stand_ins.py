@@ -62,9 +62,7 @@ class StandIns:
         if look_up(original).given_name:
             listing = "first_names_female" if is_female(original) else "first_names_male"
         if listing not in self._names:
-            pool = sorted(
-                n for n in names_in(self._locale, listing) if n.isalpha() and not look_up(n).everyday
-            )
+            pool = sorted(n for n in names_in(self._locale, listing) if n.isalpha() and not look_up(n).everyday)
             self._random.shuffle(pool)
             self._names[listing] = chain(
                 pool, map("-".join, permutations(pool, 2)), map("-".join, permutations(pool, 3))
@@ -76,11 +74,7 @@ class StandIns:
         return f"{self._random.randint(2, 98)} {street.title() if self._locale == 'en_GB' else street}"
 
     def _birth(self, original: str) -> str:
-        day, month, year = (
-            self._random.randint(1, 12),
-            self._random.randint(1, 12),
-            self._random.randint(1950, 1999),
-        )
+        day, month, year = (self._random.randint(1, 12), self._random.randint(1, 12), self._random.randint(1950, 1999))
         return f"{year}-{month:02}-{day:02}" if original[:4].isdigit() else f"{day:02}/{month:02}/{year}"
 
     def _bank(self, original: str) -> str:
@@ -101,9 +95,7 @@ class StandIns:
         if character.isdigit():
             return self._random.choice("123456789")
         if character.isalpha():
-            return self._random.choice(
-                string.ascii_uppercase if character.isupper() else string.ascii_lowercase
-            )
+            return self._random.choice(string.ascii_uppercase if character.isupper() else string.ascii_lowercase)
         return character
 
     def _in_step(self, kind: Kind, original: str) -> str:

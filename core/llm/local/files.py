@@ -83,9 +83,7 @@ def _on_the_hub(repository: str, wanted: str) -> ModelFile:
         raise Invalid(f'"{repository}" has no model in one .gguf file. Look for a name that ends in "-GGUF".')
     fitting = [file for file in files if (wanted.lower() or _USUAL_COMPRESSION) in file.lower()]
     if not fitting and (wanted or len(files) > 1):
-        raise Invalid(
-            f'Say which file to use, as in "{repository}/{files[0]}". It has: {", ".join(files[:12])}.'
-        )
+        raise Invalid(f'Say which file to use, as in "{repository}/{files[0]}". It has: {", ".join(files[:12])}.')
     file = min(fitting or files, key=len)
     size = get_hf_file_metadata(hf_hub_url(repository, file), timeout=20).size
     return ModelFile(repository=repository, file=file, size=size or 1)

@@ -94,12 +94,7 @@ class LocalServer:
         )
 
     def measure(self) -> Speed:
-        request = {
-            "prompt": "Where is my parcel? " * 50,
-            "n_predict": 32,
-            "ignore_eos": True,
-            "cache_prompt": False,
-        }
+        request = {"prompt": "Where is my parcel? " * 50, "n_predict": 32, "ignore_eos": True, "cache_prompt": False}
         timings = self._ask("/completion", request)["timings"]
         return Speed(reading=timings["prompt_per_second"], writing=timings["predicted_per_second"])
 
@@ -119,14 +114,10 @@ class LocalServer:
         import urllib.request
 
         headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
-        request = urllib.request.Request(
-            self._address + path, json.dumps(body).encode() if body else None, headers
-        )
+        request = urllib.request.Request(self._address + path, json.dumps(body).encode() if body else None, headers)
         without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             with without_proxy.open(request, timeout=_MEASURING_TIMEOUT) as response:
                 return dict(json.load(response))
         except OSError as error:
-            raise Invalid(
-                f'"{self._name}" started, but does not answer. It may not be a chat model.'
-            ) from error
+            raise Invalid(f'"{self._name}" started, but does not answer. It may not be a chat model.') from error

@@ -25,12 +25,7 @@ def _action_form(actor: Actor, draft: Draft, fields: Fields) -> Callable[[], Act
     with left:
         fields.line("name", "Action's name", "refund_order", NAME_HINT)
     with right:
-        fields.line(
-            "description",
-            "What it does",
-            "Refund an order.",
-            "The agent reads this to decide when to use it.",
-        )
+        fields.line("description", "What it does", "Refund an order.", "The agent reads this to decide when to use it.")
     _request(fields.locked_if(not actor.person.can("admin")))
     parameters = _parameters(draft, fields)
     stated = fields.given.get("test_result")
@@ -40,9 +35,7 @@ def _action_form(actor: Actor, draft: Draft, fields: Fields) -> Callable[[], Act
         hint = "What the agent is told in a test, unless the test states a result of its own."
         result = results.line("text", "Result in tests", "The refund is pending.", hint)
     with right:
-        fields.line(
-            "test_failure", "Or a failure", "The shop is down.", "If filled in, the action fails in tests."
-        )
+        fields.line("test_failure", "Or a failure", "The shop is down.", "If filled in, the action fails in tests.")
 
     def read() -> Action:
         typed = {
@@ -60,9 +53,7 @@ def _request(fields: Fields) -> None:
     with left:
         fields.choice("method", "Method", {each: each for each in ("POST", *get_args(Method))})
     with right:
-        hint = (
-            "Only an admin can set it. It is called only if it uses GET and a test allows read-only actions."
-        )
+        hint = "Only an admin can set it. It is called only if it uses GET and a test allows read-only actions."
         fields.line("url", "Address", "https://shop.example/orders/{order_id}/refund", hint)
     fields.headers()
     fields.switch("client_side", "It runs in the visitor's browser", "Tests skip it, and note that they did.")
@@ -100,13 +91,7 @@ def _by_name(rows: list[Json]) -> Json:
 def _as_text(result: JsonValue) -> str:
     if isinstance(result, dict) and result:
         return ", ".join(f"{name}: {_as_text(value)}" for name, value in result.items())
-    return (
-        ""
-        if result is None
-        else result
-        if isinstance(result, str)
-        else json.dumps(result, ensure_ascii=False)
-    )
+    return "" if result is None else result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
 
 
 def _as_result(text: str) -> JsonValue:

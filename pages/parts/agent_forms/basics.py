@@ -7,10 +7,7 @@ from core.records.tools import TOOL_LABELS
 from core.workspace import Actor, secrets
 from pages.parts.agent_forms.fields import Draft, Fields
 
-BUILT_HERE = {
-    "llm": "A model, following your instructions",
-    "faq": "The best-matching article, with no model",
-}
+BUILT_HERE = {"llm": "A model, following your instructions", "faq": "The best-matching article, with no model"}
 _LANGUAGES = {
     "en": "English",
     "fr": "French",
@@ -25,10 +22,7 @@ _SEARCHES = {"keywords": "By keywords", "hybrid": "By keywords and meaning"}
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
     draft = Draft.of(agent, "basics")
-    fields, kind = (
-        Fields(draft.opened.as_json(), draft.key, not actor.person.can("editor")),
-        draft.opened.kind,
-    )
+    fields, kind = (Fields(draft.opened.as_json(), draft.key, not actor.person.can("editor")), draft.opened.kind)
     left, right = st.columns([2, 1], gap="large")
     with right:
         if not draft.opened.runs_elsewhere:
@@ -36,9 +30,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         if kind == "llm":
             fields.line("model", "Model", "The workspace's model")
             hint = "Higher gives more varied answers. Some models take none."
-            fields.number(
-                "temperature", "Temperature", "The model's own", hint, min_value=0.0, max_value=2.0, step=0.1
-            )
+            fields.number("temperature", "Temperature", "The model's own", hint, min_value=0.0, max_value=2.0, step=0.1)
         _finding(fields)
     with left:
         if kind in ("llm", "openai"):
@@ -54,9 +46,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 
 def _briefing(fields: Fields, kind: str) -> None:
     hint = "Sent as a system message. Leave it empty if the bot has its own." if kind == "openai" else None
-    fields.lines(
-        "instructions", "Instructions", "You answer for a bicycle shop. Be brief and friendly.", hint, 290
-    )
+    fields.lines("instructions", "Instructions", "You answer for a bicycle shop. Be brief and friendly.", hint, 290)
     example = "Never promise a refund before it is confirmed."
     fields.lines("guardrails", "Guardrails", example, "Rules that it must never break, one a line.", 140)
 
@@ -64,9 +54,7 @@ def _briefing(fields: Fields, kind: str) -> None:
 def _finding(fields: Fields) -> None:
     own = fields.given["language"]
     fields.choice("language", "Language", {own: own} | _LANGUAGES, "Of its articles and fixed messages.")
-    hint = (
-        "Searching by meaning finds more. It downloads a small model once, unless you name one of your own."
-    )
+    hint = "Searching by meaning finds more. It downloads a small model once, unless you name one of your own."
     if fields.choice("search", "Finds articles", _SEARCHES, hint) == "hybrid":
         fields.line("embedding_model", "Embedding model", "The built-in one", "One of your model service's.")
 

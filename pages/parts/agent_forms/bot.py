@@ -51,12 +51,8 @@ def draw(actor: Actor, draft: Draft, problems: widgets.Problems, name: str) -> C
 
 
 def _example(actor: Actor, draft: Draft, name: str) -> None:
-    with st.expander(
-        "Fill in from a curl example", expanded=not draft.agent_id and "given" not in draft.held
-    ):
-        example = (
-            "curl https://staging.example/chat -H 'Authorization: Bearer …' -d '{\"message\": \"Hello\"}'"
-        )
+    with st.expander("Fill in from a curl example", expanded=not draft.agent_id and "given" not in draft.held):
+        example = "curl https://staging.example/chat -H 'Authorization: Bearer …' -d '{\"message\": \"Hello\"}'"
         hint = "Your bot's documentation or its developer will have one. Keys in it are saved as secrets."
         command = st.text_area("curl example", key=f"{draft.key}-curl", placeholder=example, help=hint)
         if st.button("Fill in the form"):
@@ -93,16 +89,12 @@ def _request(fields: Fields, endpoint: Fields) -> None:
 
 
 def _reports(endpoint: Fields) -> None:
-    st.caption(
-        "Where these stand in the bot's answer. A check on something that it does not report is an Error."
-    )
+    st.caption("Where these stand in the bot's answer. A check on something that it does not report is an Error.")
     parts = (("tools", "Tools used"), ("sources", "Sources"), ("handoff", "Handoff"))
     for column, (name, label) in zip(st.columns(3), parts, strict=True):
         with column:
             endpoint.line(name, label, f"data.{name}")
-    hint = (
-        "One a line. With these listed, a test that misspells one is an Error, and cannot pass by accident."
-    )
+    hint = "One a line. With these listed, a test that misspells one is an Error, and cannot pass by accident."
     endpoint.lines("tool_names", "Names of its tools", "lookup_order\nrefund_order", hint)
 
 
@@ -114,9 +106,7 @@ def _opening(opening: Fields, endpoint: Fields) -> None:
     with middle:
         opening.choice("method", "Opening method", {each: each for each in ("POST", "PUT", "GET")})
     with right:
-        opening.line(
-            "conversation_id", "Id in its answer", "data.id", "It then stands for `{conversation_id}`."
-        )
+        opening.line("conversation_id", "Id in its answer", "data.id", "It then stands for `{conversation_id}`.")
     opening.pairs("body", "What is sent to open it", "channel: web", _BODY_HINT)
     endpoint.number("timeout", "Seconds to wait for an answer", "60", max_value=600.0, step=10.0, format="%g")
 
@@ -146,20 +136,14 @@ def _endpoint(typed: Json, opening: Json) -> Json:
     }
 
 
-def _trial(
-    actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[[], Json], reply_key: str
-) -> None:
+def _trial(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[[], Json], reply_key: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        message = st.text_input(
-            "Test message", "Hello, what can you help me with?", key=f"{draft.key}-message"
-        )
+        message = st.text_input("Test message", "Hello, what can you help me with?", key=f"{draft.key}-message")
         send = st.button("Send a test message", icon=":material/send:")
     if send:
         draft.held["trial"] = None
         with problems.shown(), st.spinner("Waiting for the bot…"):
-            draft.held["trial"] = connecting.try_bot(
-                actor, draft.agent_id or None, draft.edited(read()), message
-            )
+            draft.held["trial"] = connecting.try_bot(actor, draft.agent_id or None, draft.edited(read()), message)
     if trial := draft.held.get("trial"):
         _answer(trial, reply_key)
 

@@ -87,9 +87,7 @@ class Fields:
         st.session_state.setdefault(f"{self.key}-{name}", self.given.get(name) or "")
         return str(self._keep(name, st.text_input(label, placeholder=example, **self._common(name, hint))))
 
-    def lines(
-        self, name: str, label: str, example: str = "", hint: str | None = None, height: int = 100
-    ) -> None:
+    def lines(self, name: str, label: str, example: str = "", hint: str | None = None, height: int = 100) -> None:
         given = self.given.get(name) or ""
         shown = given if isinstance(given, str) else "\n".join(given)
         self._keep(name, st.text_area(label, shown, height, placeholder=example, **self._common(name, hint)))
@@ -106,22 +104,15 @@ class Fields:
     def number(self, name: str, label: str, example: str, hint: str | None = None, **limits: Any) -> None:
         # With None as the starting value, the field can be emptied again.
         st.session_state.setdefault(f"{self.key}-{name}", self.given.get(name))
-        self._keep(
-            name,
-            st.number_input(label, value=None, placeholder=example, **limits, **self._common(name, hint)),
-        )
+        self._keep(name, st.number_input(label, value=None, placeholder=example, **limits, **self._common(name, hint)))
 
     def choice(self, name: str, label: str, labels: Mapping[Any, str], hint: str | None = None) -> Any:
         options = list(labels)
         index = options.index(self.given[name]) if self.given.get(name) in options else 0
-        return self._keep(
-            name, st.selectbox(label, options, index, labels.__getitem__, **self._common(name, hint))
-        )
+        return self._keep(name, st.selectbox(label, options, index, labels.__getitem__, **self._common(name, hint)))
 
     def switch(self, name: str, label: str, hint: str | None = None) -> bool:
-        return bool(
-            self._keep(name, st.checkbox(label, bool(self.given.get(name)), **self._common(name, hint)))
-        )
+        return bool(self._keep(name, st.checkbox(label, bool(self.given.get(name)), **self._common(name, hint))))
 
     def _common(self, name: str, hint: str | None) -> Json:
         return {"key": f"{self.key}-{name}", "help": hint, "disabled": self.locked}
@@ -149,9 +140,7 @@ def read_pairs(text: str, field_name: str) -> JsonValue:
         try:
             value: JsonValue = read_json(text)
         except ValueError:
-            raise Invalid(
-                fields={field_name: "This JSON cannot be read. Check its quotes and commas."}
-            ) from None
+            raise Invalid(fields={field_name: "This JSON cannot be read. Check its quotes and commas."}) from None
         return value
     lines = [line.partition(":") for line in text.splitlines() if line.strip()]
     if not all(colon for _, colon, _ in lines):

@@ -42,9 +42,7 @@ def draw(actor: Actor, agent: SavedAgent, part: Part) -> None:
                 st.rerun()
             if can_edit and st.button("Remove", key=f"remove-{place}-{item.name}"):
                 remove = partial(_remove, actor, agent, part, item)
-                widgets.confirm(
-                    f"Remove {item.name}?", "You can bring it back from Versions.", "Remove", remove
-                )
+                widgets.confirm(f"Remove {item.name}?", "You can bring it back from Versions.", "Remove", remove)
     if can_edit and st.button(f"Add {part.noun}", icon=":material/add:"):
         Draft.start(place, agent, index=len(getattr(agent.settings, part.setting)), given={})
         st.rerun()

@@ -52,9 +52,7 @@ def _step(draft: Draft, rows: Rows, row_id: str, row: Fields, jumps: Json) -> Js
         kind = row.choice("kind", f"Step {rows.ids.index(row_id) + 1}", STEP_LABELS)
     with second:
         if kind == "act":
-            text = row.inside("act", row.given).choice(
-                "text", "Tool", {n: n for n in draft.opened.tool_names}
-            )
+            text = row.inside("act", row.given).choice("text", "Tool", {n: n for n in draft.opened.tool_names})
         else:
             text = row.line("text", "Reason" if kind == "hand_off" else "What", _EXAMPLES[kind])
     with third:
