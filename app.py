@@ -1,9 +1,11 @@
 """The dashboard: the sign-in gate, navigation, API routes, start and stop. `rehearsal` launches it."""
 
 import os
+import threading
 import tomllib
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +20,7 @@ from core.records.errors import RehearsalError
 from core.workspace import Workspace, sign_in, startup
 from pages import welcome
 from pages.parts import navigation, session, text
+from pages.parts.screens import SCREENS
 
 HERE = Path(__file__).parent
 _LOOPBACK = ["localhost", "127.0.0.1", "::1"]
@@ -58,6 +61,7 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
             if token := sign_in.owner_link(workspace):
                 link = f"{public_url or url}/?{welcome.LINK}={token}"
                 print(f"Create the owner's account with this one-time link:\n\n  {link}\n", flush=True)
+            threading.Thread(target=_import_ahead, name="imports", daemon=True).start()
             yield
 
     def draw() -> None:
@@ -72,6 +76,13 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
         on_script_error=show_error,
     )
     app.run(config=_config(host, port, public_url))
+
+
+def _import_ahead() -> None:
+    """So that the first run and the first look at each screen do not wait for these."""
+    screens = [f"pages.{name}" for name in SCREENS]
+    for module in (*screens, "genai_prices.data", "aiohttp", "openai", "pandas", "pyarrow"):
+        import_module(module)
 
 
 def _config(host: str, port: int, public_url: str) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def _nothing_yet(agent: SavedAgent, *, can_edit: bool) -> None:
 def _unchecked(actor: Actor, agent: SavedAgent) -> None:
     if edits := agents.unchecked_edits(actor, agent):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{md(run_controls.state_of_checking(agent, edits, None))}**", width="stretch")
+            st.markdown(f"**{md(run_controls.unchecked_sentence(edits))}**", width="stretch")
             link("results", "Check in Results", "arrow_forward", agent=agent.id)
 
 

@@ -1,6 +1,7 @@
 """The `rehearsal` command: a client of the API, over HTTP or in-process."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
@@ -29,9 +30,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def script() -> None:
-    """The console script: `main`, without the time that Python spends tidying memory."""
+    """The console script: `main`, in a Python set up for a short, busy process."""
     # Imports make many objects and no garbage, so collecting at the usual pace only slows the start.
     gc.set_threshold(200_000, 20, 20)
+    # The thread that commits answers would otherwise wait 5 ms for its turn, several times a commit.
+    sys.setswitchinterval(0.0005)
+    # Looking for plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     # A pipe may not take every alphabet, and that must not cost a run its report.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):

@@ -9,6 +9,8 @@ from ipaddress import ip_address
 from typing import TYPE_CHECKING, Self
 from urllib.parse import urlsplit
 
+from pydantic_core import to_json
+
 from core.llm.retries import Passing, Retries, retry_after
 from core.llm.throttle import Throttle
 from core.records.base import Json
@@ -62,9 +64,12 @@ class ModelClient:
     async def post(self, path: str, body: Json, role: str) -> Json:
         """Send `body` as it is: the SDK's typed methods spend most of a call's time reshaping it."""
         who = f'The {role} model "{body["model"]}"'
-        return await self._retries[who].call(
-            lambda: self._exchange(who, lambda: self._sdk.post(path, body=body, cast_to=bytes))
-        )
+        url, content = self.endpoint.url.rstrip("/") + path, to_json(body)
+
+        def send() -> Awaitable[bytes]:
+            return self._sdk.post(url, content=content, cast_to=bytes)
+
+        return await self._retries[who].call(lambda: self._exchange(who, send))
 
     async def chat_models(self) -> list[str]:
         try:

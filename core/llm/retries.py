@@ -57,6 +57,7 @@ class Retries:
 
     async def _send(self, send: Callable[[], Awaitable[T]]) -> T:
         async with self._throttle.calls:
+            await self._throttle.spread_out()
             sent_at = time.monotonic()
             if sent_at < self._paused_until:
                 raise Undecided(self._last_cause)

@@ -50,6 +50,7 @@ class Throttle:
         self._limit = float(min(start, most))
         self._most = most
         self._dropped_at = 0.0
+        self._starting = asyncio.Lock()
         # Under a lowered limit, spare tests keep the calls busy while others wait to retry.
         self.tests = Gate(lambda: max(self.limit, min(start, most)))
         self.calls = Gate(lambda: self.limit)
@@ -57,6 +58,14 @@ class Throttle:
     @property
     def limit(self) -> int:
         return int(self._limit)
+
+    async def spread_out(self) -> None:
+        """Lets one call leave before the next is built.
+
+        Otherwise chats move in step, and at every turn each waits while all the others are prepared.
+        """
+        async with self._starting:
+            await asyncio.sleep(0)
 
     def succeeded(self) -> None:
         self._limit = min(self._limit + 1 / self._limit, self._most)

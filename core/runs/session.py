@@ -38,7 +38,7 @@ async def open_services(
 ) -> AsyncIterator[Services]:
     """A chosen `concurrency` is where the limit starts, and it never grows past it."""
     endpoint = around.connection.endpoint
-    fixed = min(filter(None, (concurrency, endpoint and endpoint.concurrency)), default=None)
+    fixed = min(filter(None, (concurrency, endpoint.concurrency if endpoint else None)), default=None)
     throttle = Throttle(fixed or usual_start, fixed or min(4 * usual_start, MOST))
     async with AsyncExitStack() as stack:
         client = await stack.enter_async_context(ModelClient(endpoint, throttle)) if endpoint else None

@@ -16,6 +16,7 @@ from core.store.migrate import applied_migrations, copy_database, migrate
 
 R = TypeVar("R", bound=Record)
 
+_HEADER_BYTES = 3 * 4096
 _OPTIONS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -116,15 +117,12 @@ class Database:
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         try:
-            if not self.file.exists():
-                # Made under another name, so that a crash cannot leave half a file.
-                partial = self.file.with_suffix(".new")
-                partial.unlink(missing_ok=True)
-                duckdb.connect(partial, config=_OPTIONS).close()
-                partial.chmod(0o600)
-                partial.replace(self.file)
+            # A crash while it was being created leaves a file that holds nothing, and that DuckDB refuses.
+            if self.file.exists() and self.file.stat().st_size < _HEADER_BYTES:
+                self.file.unlink()
             connection = duckdb.connect(self.file, config=_OPTIONS)
             try:
+                self.file.chmod(0o600)
                 migrate(connection, self.file)
             except BaseException:
                 connection.close()

@@ -1,5 +1,6 @@
 """Starting a run of an agent's tests, with what it may use shown first."""
 
+from core.records.change import Edit
 from core.records.run import RunRequest
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
@@ -34,10 +35,14 @@ def state_of_checking(standing: Standing) -> str:
     return " ".join(said)
 
 
+def unchecked_sentence(edits: list[Edit]) -> str:
+    return f"{describe(edits).capitalize()} changed since the last check."
+
+
 def _changes(standing: Standing, last: LastRun) -> list[str]:
     said = []
     if standing.unchecked:
-        said.append(f"{describe(standing.unchecked).capitalize()} changed since the last check.")
+        said.append(unchecked_sentence(standing.unchecked))
     if notes := standing.notes:
         more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
         said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')

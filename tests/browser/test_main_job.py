@@ -9,7 +9,7 @@ def invite(page):
     click(page, "Invite someone")
     click(page, "Make the link")
     sees(page, "Only this computer can open this link")
-    link = page.get_by_role("dialog").locator("code").first.inner_text()
+    link = page.get_by_role("dialog").get_by_text("link=").inner_text()
     page.keyboard.press("Escape")
     return link
 

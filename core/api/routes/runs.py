@@ -4,10 +4,9 @@ from pydantic import Field
 
 from core.api.routing import Call, route
 from core.api.shapes import run_summary, whole_run
-from core.api.suite_shapes import whole_suite_run
 from core.records.base import Record
 from core.runs.estimate import price
-from core.workspace import jobs, runs, suite_runs
+from core.workspace import jobs, runs
 
 
 class Waiting(Record):
@@ -18,6 +17,9 @@ class Waiting(Record):
 @route("GET", "/runs/{id}")
 def read_run(call: Call, run_id: str) -> object:
     if jobs.wait(call.actor, run_id, Waiting.parse(call.body).wait).job == "prompts":
+        from core.api.suite_shapes import whole_suite_run
+        from core.workspace import suite_runs
+
         return whole_suite_run(call.actor, suite_runs.report(call.actor, run_id))
     report = runs.report(call.actor, run_id)
     return whole_run(report, runs.outcomes(call.actor, [result.id for test in report.tests for result in test.repeats]))
@@ -42,6 +44,8 @@ def cancel(call: Call, run_id: str) -> object:
 
 @route("POST", "/runs/{id}/rerun-errors")
 def rerun_errors(call: Call, run_id: str) -> object:
+    from core.workspace import suite_runs
+
     of_its_kind = suite_runs if jobs.get(call.actor, run_id).job == "prompts" else runs
     return run_summary(of_its_kind.rerun_errors(call.actor, run_id))
 
