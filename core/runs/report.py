@@ -9,6 +9,7 @@ from core.records.outcome import Tally, Verdict
 from core.records.run import Result, Run
 from core.records.text import counted, listed
 from core.store import Database, results, runs
+from core.store.database import until_edited
 
 Tone = Literal["good", "unsure", "bad"]
 
@@ -120,7 +121,9 @@ class Report:
         return said
 
 
+@until_edited
 def report_of(db: Database, run: Run, only_test: str | None = None) -> Report:
+    """`run` holds its counts, so each new result makes a new report."""
     comparisons = results.comparisons(db, run.id, only_test)
     grouped = defaultdict(list)
     for result in results.of_run(db, run.id, only_test):

@@ -1,5 +1,6 @@
 """Agents and their versions. An article is stored once, however many versions hold it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from core.records.agent import AgentSpec
@@ -7,18 +8,18 @@ from core.records.article import Article
 from core.records.base import digest, new_id, now
 from core.records.errors import NotFound
 from core.records.saved import SavedAgent, Version
-from core.store.database import AMONG, Database, among
-
-_AGENTS = """SELECT agents.id, version, checked_version, settings FROM agents
-             JOIN versions ON agent_id = agents.id AND number = version"""
+from core.store.database import AMONG, Database, among, until_edited
 
 
-def current(db: Database) -> list[SavedAgent]:
-    return db.records(SavedAgent, f"{_AGENTS} WHERE NOT deleted ORDER BY agents.id")
+@until_edited
+def current(db: Database) -> Sequence[SavedAgent]:
+    sql = """SELECT agents.id, version, checked_version, settings FROM agents
+             JOIN versions ON agent_id = agents.id AND number = version WHERE NOT deleted ORDER BY agents.id"""
+    return db.records(SavedAgent, sql)
 
 
 def get(db: Database, agent_id: str) -> SavedAgent:
-    if agent := db.record(SavedAgent, f"{_AGENTS} WHERE agents.id = ? AND NOT deleted", agent_id):
+    if agent := next((agent for agent in current(db) if agent.id == agent_id), None):
         return agent
     raise NotFound("This agent has been deleted.")
 

@@ -1,11 +1,12 @@
 """The DuckDB file, shared safely between threads."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import duckdb
 from pydantic_core import from_json, to_json
@@ -14,6 +15,8 @@ from core.records.base import Json, Record
 from core.records.errors import Invalid, RehearsalError
 from core.store.migrate import applied_migrations, copy_database, migrate
 
+P = ParamSpec("P")
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 _HEADER_BYTES = 3 * 4096
@@ -32,6 +35,8 @@ class StorageFailed(RehearsalError):
 class Database:
     def __init__(self, file: Path) -> None:
         self.file = file
+        self.edits = 0
+        """Counts every transaction but those in which a run adds its rows."""
         self._writing = threading.RLock()
         self._thread = threading.local()
         self._column_types: dict[str, str] = {}
@@ -42,9 +47,9 @@ class Database:
             self._connection.close()
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, is_edit: bool = True) -> Iterator[None]:
         """All or nothing, and one at a time. Whatever this thread reads or writes inside takes part."""
-        if getattr(self._thread, "cursor", None):
+        if self.in_transaction:
             yield
             return
         with self._writing, self._cursor() as cursor:
@@ -55,6 +60,11 @@ class Database:
                 cursor.commit()
             finally:
                 self._thread.cursor = None
+                self.edits += is_edit
+
+    @property
+    def in_transaction(self) -> bool:
+        return getattr(self._thread, "cursor", None) is not None
 
     def execute(self, sql: str, *parameters: object) -> None:
         with self.transaction():
@@ -137,6 +147,21 @@ class Database:
             if self._connection is broken:
                 broken.close()
                 self._connection = self._connect()
+
+
+def until_edited(read: Callable[Concatenate[Database, P], T]) -> Callable[Concatenate[Database, P], T]:
+    """Keeps what `read` returns until the next edit. It must be immutable, and not depend on a run's new rows."""
+
+    def read_after(_edits: int, db: Database, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return read(db, *args, **kwargs)
+
+    kept: Callable[..., T] = lru_cache(maxsize=32)(read_after)
+
+    @wraps(read)
+    def remembering(db: Database, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return read(db, *args, **kwargs) if db.in_transaction else kept(db.edits, db, *args, **kwargs)
+
+    return remembering
 
 
 def check_backup(file: Path) -> None:

@@ -1,15 +1,15 @@
 """Accounts, tokens and the activity list."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from core.records.base import now
 from core.records.people import Activity, Person, Role, Token, TokenKind
-from core.store.database import Database
-
-_LIVE = "(expires_at IS NULL OR expires_at > ?)"
+from core.store.database import Database, until_edited
 
 
-def everyone(db: Database) -> list[Person]:
+@until_edited
+def everyone(db: Database) -> Sequence[Person]:
     return db.records(Person, "SELECT id, name, role FROM users ORDER BY id")
 
 
@@ -35,23 +35,31 @@ def remove(db: Database, user_id: str) -> None:
 
 def bearer(db: Database, token_hash: str, kind: TokenKind) -> Person | None:
     """Whom this token stands for, with the role stored now."""
-    return db.record(
-        Person,
-        f"""SELECT coalesce(users.id, '') AS id, coalesce(users.name, label) AS name,
-                   coalesce(users.role, tokens.role) AS role
-            FROM tokens LEFT JOIN users ON users.id = user_id WHERE hash = ? AND kind = ? AND {_LIVE}""",
-        token_hash,
-        kind,
-        now(),
-    )
+    found = token(db, token_hash)
+    if found is None or found.kind != kind:
+        return None
+    if found.role:
+        return Person(name=found.label, role=found.role)
+    return next((person for person in everyone(db) if person.id == found.user_id), None)
 
 
 def token(db: Database, token_hash: str) -> Token | None:
-    return db.record(Token, f"SELECT * FROM tokens WHERE hash = ? AND {_LIVE}", token_hash, now())
+    found = _stored_token(db, token_hash)
+    return None if found and found.expires_at and found.expires_at <= now() else found
+
+
+@until_edited
+def _stored_token(db: Database, token_hash: str) -> Token | None:
+    return db.record(Token, "SELECT * FROM tokens WHERE hash = ?", token_hash)
 
 
 def tokens(db: Database, kind: TokenKind) -> list[Token]:
-    return db.records(Token, f"SELECT * FROM tokens WHERE kind = ? AND {_LIVE} ORDER BY created_at", kind, now())
+    return db.records(
+        Token,
+        "SELECT * FROM tokens WHERE kind = ? AND (expires_at IS NULL OR expires_at > ?) ORDER BY created_at",
+        kind,
+        now(),
+    )
 
 
 def add_token(db: Database, new: Token) -> None:

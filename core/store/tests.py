@@ -6,11 +6,16 @@ from functools import lru_cache
 from core.records.base import Json, now
 from core.records.saved import SavedTest
 from core.records.test import Test
-from core.store.database import AMONG, Database, among
+from core.store.database import AMONG, Database, among, until_edited
 
 
 def current(db: Database, agent_id: str) -> list[SavedTest]:
     """In the order in which they were added."""
+    return list(_current(db, agent_id))
+
+
+@until_edited
+def _current(db: Database, agent_id: str) -> Sequence[SavedTest]:
     sql = """SELECT id, revision, test, author FROM revisions WHERE agent_id = ?
              QUALIFY revision = max(revision) OVER (PARTITION BY id) AND NOT deleted ORDER BY id"""
     return list(map(_saved, db.rows(sql, agent_id)))

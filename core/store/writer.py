@@ -36,6 +36,6 @@ class Writer:
         await asyncio.to_thread(self._insert, batch)
 
     def _insert(self, batch: Mapping[str, list[Row]]) -> None:
-        with self._db.transaction():
+        with self._db.transaction(is_edit=False):
             for table, rows in batch.items():
                 self._db.insert(table, rows)

@@ -16,7 +16,7 @@ from core.workspace.access import Actor, needs
 
 @needs("viewer")
 def every(actor: Actor) -> list[SavedAgent]:
-    return agents.current(actor.db)
+    return list(agents.current(actor.db))
 
 
 @needs("viewer")

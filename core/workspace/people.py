@@ -19,7 +19,7 @@ class _Label(Record):
 
 @needs("admin")
 def everyone(actor: Actor) -> list[Person]:
-    return people.everyone(actor.db)
+    return list(people.everyone(actor.db))
 
 
 @needs("admin")

@@ -25,7 +25,7 @@ def draw(
 
     def save(verdict: str | None) -> None:
         with widgets.refusals_shown():
-            reviews.give(actor, result.id, Opinion.parse({"verdict": verdict, "note": st.session_state[key]}))
+            reviews.give(actor, result.id, Opinion.parse({"verdict": verdict, "note": st.session_state.get(key, "")}))
             then(result.id)
 
     other = "fail" if outcome.verdict == "pass" else "pass"

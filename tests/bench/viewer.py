@@ -59,9 +59,8 @@ class Tab:
 
     def _read(self, message):
         match message.WhichOneof("type"):
-            case "new_session" if not message.new_session.fragment_ids_this_run:
-                self._buttons, self._polls, self.text = {}, {}, ""
             case "navigation":
+                self._buttons, self._polls, self.text = {}, {}, ""
                 pages = {page.page_script_hash: page.url_pathname for page in message.navigation.app_pages}
                 self._page = pages[message.navigation.page_script_hash]
             case "page_info_changed":
