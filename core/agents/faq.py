@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from core.knowledge import Index
 from core.records.chat import Message, Transcript
+from core.records.language import language_code
 
 NOTHING_FOUND = {
     "en": "Sorry, I could not find an answer to that.",
@@ -21,4 +22,4 @@ class FaqAgent:
     async def reply(self, transcript: Transcript) -> Message:
         if best := await self.index.search(transcript[-1].text, 1):
             return Message(role="agent", text=best[0].text, passages=tuple(best))
-        return Message(role="agent", text=NOTHING_FOUND.get(self.language[:2].lower(), NOTHING_FOUND["en"]))
+        return Message(role="agent", text=NOTHING_FOUND.get(language_code(self.language), NOTHING_FOUND["en"]))

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from core.records.language import language_code
+
 Key = Literal["handing_over", "handed_over", "quote", "no_request"]
 
 _SENTENCES: dict[str, dict[Key, str]] = {
@@ -30,11 +32,6 @@ _SENTENCES: dict[str, dict[Key, str]] = {
         "no_request": "El cliente no ha dicho qué necesita.",
     },
 }
-
-
-def language_code(language: str) -> str:
-    """As in "fr" for "fr-CA" or "French"."""
-    return language[:2].lower() or "en"
 
 
 def sentence(key: Key, language: str) -> str:

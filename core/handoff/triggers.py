@@ -8,13 +8,14 @@ from core.handoff.phrases import LANGUAGES
 from core.handoff.reading import asks_for_person, continues_request, has_subject, rejects_answer
 from core.handoff.scope import Likeness, Scope, anchors
 from core.handoff.screening import Finding, Screener
-from core.handoff.sentences import language_code, sentence
+from core.handoff.sentences import sentence
 from core.llm import Model
 from core.llm.embeddings import Embedder
 from core.records.base import now
 from core.records.chat import Transcript, customer_turn
 from core.records.errors import RunStopped, Undecided
 from core.records.handoff import TRIGGER_LABELS, Handoff, HandoffSettings, Trigger
+from core.records.language import language_code
 from core.records.models import HOW_TO_CONNECT
 from core.records.text import listed, shorten
 

@@ -1,6 +1,5 @@
 """A text as the terms that keyword search compares."""
 
-import re
 import threading
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -9,6 +8,7 @@ import regex
 import Stemmer
 from bm25s import stopwords
 
+from core.records.language import NAMES, language_code
 from core.records.text import fold
 
 # These scripts do not mark where words end, so each pair of characters stands for a word.
@@ -16,22 +16,6 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khme
 _PAIRS = regex.compile(rf"(?V1)(?=([{_UNSPACED}]{{2}}))|(?<![{_UNSPACED}])([{_UNSPACED}])(?![{_UNSPACED}])")
 _SPACED = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+")
 _JAPANESE_GRAMMAR = regex.compile(r"\p{Hiragana}+")
-
-_NAMES = {
-    "en": "english eng",
-    "fr": "french francais fra fre",
-    "de": "german deutsch deu ger",
-    "es": "spanish espanol spa",
-    "it": "italian italiano ita",
-    "pt": "portuguese portugues por",
-    "nl": "dutch nederlands nld",
-    "no": "norwegian norsk nb nn",
-    "sv": "swedish svenska",
-    "da": "danish dansk",
-    "ru": "russian",
-    "tr": "turkish turkce",
-}
-_CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 
 # What customers say whatever they ask about, and the published lists leave out.
 _SMALL_TALK = {
@@ -101,9 +85,7 @@ def words_in(terms: Iterable[str]) -> float:
 
 
 def analyser_for(language: str) -> Analyser:
-    """`language` is as people write it: "fr", "fr-CA", "French"."""
-    name = re.split(r"[-_ (]", fold(language))[0] or "en"
-    return _analyser(_CODES.get(name, name))
+    return _analyser(language_code(language))
 
 
 _analyser = cache(Analyser)
@@ -115,5 +97,5 @@ def _words(text: str) -> list[str]:
 
 
 def _stop_words(code: str) -> tuple[str, ...]:
-    name = "en_plus" if code == "en" else _NAMES.get(code, "none").split()[0]
+    name = "en_plus" if code == "en" else NAMES.get(code, "none").split()[0]
     return tuple(getattr(stopwords, f"STOPWORDS_{name.upper()}", ()))

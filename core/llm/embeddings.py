@@ -1,7 +1,6 @@
 """Texts as vectors, cached by content."""
 
 import asyncio
-import re
 import struct
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from core.llm.client import ModelClient
 from core.llm.local_embeddings import ENGLISH, MULTILINGUAL
 from core.records.base import digest
 from core.records.errors import RunStopped, Undecided
+from core.records.language import language_code
 from core.records.models import HOW_TO_CONNECT
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ Vectors: TypeAlias = "NDArray[np.float32]"
 
 # Small enough for any provider, and for a cancelled run to stop soon with its vectors kept.
 _BATCH = 32
-_ENGLISH = re.compile(r"(en|eng|english)(?![a-z])|$", re.IGNORECASE)
 
 
 class EmbeddingCache(Protocol):
@@ -65,7 +64,7 @@ class Embedders:
 
     def local(self, language: str) -> Embedder:
         """Downloaded and loaded at its first use, which raises RunStopped if that fails."""
-        encoder = ENGLISH if _ENGLISH.match(language) else MULTILINGUAL
+        encoder = ENGLISH if language_code(language) == "en" else MULTILINGUAL
         return Embedder(encoder.repository, encoder, self.cache)
 
     def endpoint(self, model: str) -> Embedder:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from core.records.agent import AgentSettings
 from core.records.base import Json
 from core.records.chat import Card
+from core.records.language import language_code
 from core.records.tools import Action, BuiltInTool, Form, Parameter
 
 
@@ -120,7 +121,7 @@ _CARD_WORDS = {
 
 def tools_of(settings: AgentSettings) -> dict[str, Tool]:
     tools = [
-        *(_in_language(_BUILT_IN[name], settings.language[:2].lower()) for name in settings.tools),
+        *(_in_language(_BUILT_IN[name], language_code(settings.language)) for name in settings.tools),
         *map(_action, settings.actions),
         *map(_form, settings.forms),
     ]

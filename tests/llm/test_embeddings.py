@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from aiohttp import web
@@ -59,3 +63,10 @@ async def test_the_english_model_works_offline_once_downloaded(monkeypatch):
     late, delivery, cake = await Embedders().local("en").embed(["My parcel is late", "Where is my delivery?", "Cake"])
     assert (late == alone[0]).all()
     assert late @ delivery > late @ cake + 0.2
+
+
+def test_the_runtime_is_told_to_send_no_telemetry_before_it_is_imported():
+    shown = "os.getenv('ORT_DISABLE_TELEMETRY'), 'onnxruntime' in sys.modules"
+    code = f"import os, sys, core.llm.local_embeddings; print({shown})"
+    unset = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", code], env=unset, text=True).split() == ["1", "False"]
