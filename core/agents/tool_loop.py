@@ -1,9 +1,9 @@
 """One reply of a model that has tools: it calls them, reads their results, and then answers."""
 
-import json
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from core.agents.history import calling, history, returning
 from core.agents.procedures import Progress, procedure_tools
 from core.llm import Answer, ToolRequest
 from core.records.agent import AgentSettings
@@ -11,9 +11,9 @@ from core.records.base import Json, now
 from core.records.chat import Message, ToolCall, Transcript, customer_turn
 from core.records.errors import Undecided
 from core.records.handoff import Handoff
-from core.records.tools import CUSTOMER_DETAILS, HANDOFF_TOOLS, REPORTED
+from core.records.tools import HANDOFF_TOOLS
 from core.records.unfinished import UnfinishedReply
-from core.sandbox import Sandbox, details_given, failed, read_arguments
+from core.sandbox import Sandbox, details_given, failed
 
 MOST_CALLS = 15
 """For one reply, beyond those that the longest procedure takes."""
@@ -34,7 +34,7 @@ class ToolLoop:
         draft = _Draft(self.settings, transcript, progress)
         messages = [{"role": "system", "content": briefing}] if briefing else []
         try:
-            await self._work([*messages, *_history(transcript)], draft, ask)
+            await self._work([*messages, *history(transcript)], draft, ask)
         except Undecided as error:
             if draft.calls:
                 raise UnfinishedReply(str(error), draft.message()) from None
@@ -50,11 +50,11 @@ class ToolLoop:
             draft.said.append(answer.text.strip())
             if not answer.tool_requests:
                 return
-            messages = [*messages, _calling(answer.text, answer.tool_requests)]
+            messages = [*messages, calling(answer.text, answer.tool_requests)]
             for request in answer.tool_requests:
                 if len(draft.calls) >= most:
                     raise Undecided(f"{self.who} called tools {most} times and still had not answered.")
-                messages.append(_returning(request, await self._call(request, draft)))
+                messages.append(returning(request, await self._call(request, draft)))
 
     async def _call(self, request: ToolRequest, draft: "_Draft") -> ToolCall:
         name, written = request.name, request.arguments
@@ -106,42 +106,3 @@ def spoken(reply: Message, otherwise: str) -> Message:
     if reply.text or reply.handoff or any(call.shown for call in reply.tools):
         return reply
     raise UnfinishedReply(otherwise, reply) if reply.tools else Undecided(otherwise)
-
-
-def _history(transcript: Transcript) -> list[Json]:
-    messages: list[Json] = []
-    for message in transcript:
-        for call in message.tools:
-            # Neither what we recognised nor what an outside bot merely reported was a call of the model's.
-            if call.name != CUSTOMER_DETAILS and call.note != REPORTED:
-                # Nine letters and digits, the one form of id that every provider takes.
-                request = ToolRequest(
-                    id=f"call{len(messages):05}",
-                    name=call.name,
-                    arguments=json.dumps(call.arguments, ensure_ascii=False),
-                )
-                messages += [_calling("", [request]), _returning(request, call)]
-        messages.append({"role": "user" if message.role == "customer" else "assistant", "content": message.text})
-    return messages
-
-
-def _calling(text: str, requests: Sequence[ToolRequest]) -> Json:
-    calls = [
-        {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": _sendable(each)}}
-        for each in requests
-    ]
-    return {"role": "assistant", "content": text or None, "tool_calls": calls}
-
-
-def _sendable(request: ToolRequest) -> str:
-    """Several servers refuse a whole request whose history holds broken arguments."""
-    try:
-        read_arguments(request.arguments, None)
-    except ValueError:
-        return "{}"
-    return request.arguments
-
-
-def _returning(request: ToolRequest, call: ToolCall) -> Json:
-    content = json.dumps(call.result, ensure_ascii=False, sort_keys=True)
-    return {"role": "tool", "tool_call_id": request.id, "content": content}

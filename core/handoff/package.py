@@ -1,5 +1,7 @@
 """What the person taking over gets: a one-sentence summary and a priority."""
 
+from contextlib import suppress
+
 from core.handoff.asking import as_shown, request
 from core.handoff.phrases import built_in
 from core.handoff.reading import asks_for_person, has_subject, is_request, rejects_answer, said_by_customer
@@ -21,18 +23,13 @@ class HandoffSummary(Structured):
 
 
 async def summarised(handoff: Handoff, chat: Transcript, language: str, model: Model | None) -> Handoff:
-    if model is not None:
-        case = {"team_language": language, "chat": as_shown(chat[-_MOST_MESSAGES:])}
-        try:
+    # The handoff is already decided: it must not be lost for want of a summary.
+    with suppress(Undecided):
+        if model is not None:
+            case = {"team_language": language, "chat": as_shown(chat[-_MOST_MESSAGES:])}
             answer = await model.structured(request(PROMPT, case), HandoffSummary, _says_something)
-        except Undecided:
-            # The handoff is already decided: it must not be lost for want of a summary.
-            return summarised_by_rules(handoff, chat, language)
-        return handoff.but(
-            summary=shorten(answer.summary, _LONGEST_SUMMARY),
-            priority="urgent" if answer.urgent else "standard",
-            summary_by=model.name,
-        )
+            summary, priority = shorten(answer.summary, _LONGEST_SUMMARY), "urgent" if answer.urgent else "standard"
+            return handoff.but(summary=summary, priority=priority, summary_by=model.name)
     return summarised_by_rules(handoff, chat, language)
 
 

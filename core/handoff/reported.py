@@ -1,5 +1,6 @@
-"""The handoff that a real chat says it had."""
+"""The handoff that a real chat, or an outside bot, says it had."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import get_args
@@ -14,8 +15,13 @@ from core.records.handoff import Handoff, Priority, Trigger
 from core.records.text import fold
 from core.records.tools import HANDOFF_TOOLS
 
-_YES = ("true", "yes", "oui", "1")
-_NO = ("false", "no", "non", "0", "none", "null", "")
+YES = ("true", "yes", "oui", "1")
+_NO = ("false", "no", "non", "0", "none", "null", "off", "no_handoff", "")
+# In an object, these say whether there was a handoff. A field such as "urgent" does not.
+_DECIDING = re.compile(
+    r"(is|should|needs?)?_?(hand(ed)?_?(off|over)|human|escalated?|transfer(red)?|requested|needed|required|active)"
+    r"|(hand_?(off|over)|human|escalation|transfer)_?(requested|needed|required)|trigger(ed)?|status"
+)
 
 
 class _Report(Record):
@@ -33,15 +39,36 @@ class _Report(Record):
     at: datetime | None = None
 
 
+def as_word(report: object) -> str:
+    """As in "out_of_scope" for "Out of scope"."""
+    return re.sub("[ -]", "_", fold(str(report)))
+
+
+def says_handoff(report: object) -> bool:
+    """Raises ValueError for an object that says both yes and no."""
+    if not isinstance(report, Mapping):
+        return bool(report) and as_word(report) not in _NO
+    stated = {key: value for key, value in report.items() if value is not None}
+    deciding = [value for key, value in stated.items() if _DECIDING.fullmatch(as_word(key))]
+    # A plain true or false outweighs a word, such as a status.
+    flags = [value for value in deciding if isinstance(value, bool)]
+    answers = {says_handoff(value) for value in flags or deciding or stated.values() if value not in ("", [], {})}
+    if len(answers) > 1:
+        raise ValueError("It does not say clearly whether there was a handoff.")
+    return any(answers)
+
+
 def reported_handoff(report: object, chat: Transcript, language: str, at: datetime) -> Handoff | None:
     """`report` is yes or no, a trigger, or an object. Rules supply whatever it leaves out."""
-    if not isinstance(report, Mapping):
-        word = fold(str(report)).replace(" ", "_")
-        if word in _NO:
+    try:
+        if not says_handoff(report):
             return None
-        if word not in (*_YES, *get_args(Trigger)):
+    except ValueError as error:
+        raise Invalid(fields={"handoff": f"{error} Give true, false or a trigger."}) from None
+    if not isinstance(report, Mapping):
+        if (word := as_word(report)) not in (*YES, *get_args(Trigger)):
             raise Invalid(fields={"handoff": f"This must be yes, no, or one of: {', '.join(get_args(Trigger))}."})
-        report = {} if word in _YES else {"trigger": word}
+        report = {} if word in YES else {"trigger": word}
     given = {field: value for field, value in _Report.parse(report) if value}
     if given.get("turn", 1) > customer_turn(chat):
         raise Invalid(fields={"handoff": "Its turn is past the customer's last message."})
@@ -63,4 +90,7 @@ def handoff_through_tool(chat: Transcript) -> Mapping[str, object] | None:
 
 def in_utc(moment: datetime) -> datetime:
     """A time with no zone is taken to be in UTC."""
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    try:
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except OverflowError:
+        raise Invalid(f"{moment.isoformat()} is not a real date. Correct it, or leave it out.") from None

@@ -13,6 +13,7 @@ from tests.fakes.provider import KEY, in_turn, tool_call
 from tests.fakes.recorder import Recorder, events, hang_up
 
 SECRET = "s3cret-of-the-bot"
+BROKEN_LINES = '{"data": {"answer": "30 days"}}\n{"error": "Crashed"}\n'
 
 
 def http_bot(server, **endpoint):
@@ -125,6 +126,8 @@ async def test_plain_and_streamed_replies_read_the_same(chat, server, answer, pa
         (lambda _: {"output": "30 days"}, "no text at data.answer. It has text at output."),
         (lambda _: web.Response(text="<!DOCTYPE html>30 days"), "web page"),
         (lambda _: events({"data": {"answer": "30 days"}}, {"error": "Crashed"}), "Crashed"),
+        (lambda _: events({"data": {"answer": "30 days"}}, {"event": "error", "message": "Crashed"}), "Crashed"),
+        (lambda _: web.Response(text=BROKEN_LINES, content_type="application/x-ndjson"), "Crashed"),
     ],
 )
 async def test_an_answer_without_a_reply_is_an_error_that_says_what_came(chat, server, answer, cause):
@@ -151,7 +154,40 @@ async def test_reported_tools_sources_and_handoff_can_be_checked(chat, server):
     assert (reply.tools[1].arguments, reply.tools[1].simulated) == ({"id": 7}, False)
 
 
-@pytest.mark.parametrize("no", [False, None, "false", "", 0, {}, {"requested": False, "queue": "sales"}])
+async def test_tools_named_in_one_text_are_each_seen(chat, server):
+    server.answer = {**server.answer, "used": "lookup, refund"}
+    assert (await chat({"tools": "used"}, must_not_use="refund")).verdict == "fail"
+
+
+async def test_a_reported_handoff_keeps_its_trigger_summary_and_priority(chat, server):
+    report = {"trigger": "High stakes", "reason": "A lawsuit.", "summary": "Sues.", "priority": "urgent", "seen": False}
+    server.answer = {**server.answer, "human": report}
+    outcome = await chat({"handoff": "human"}, expect_handoff="high_stakes")
+    kept = outcome.transcript[1].handoff
+    assert (outcome.verdict, kept.reason, kept.summary, kept.priority) == ("pass", "A lawsuit.", "Sues.", "urgent")
+
+
+@pytest.mark.parametrize(
+    "yes", [True, "Too hard", {"queue": "sales"}, {"trigger": "requested", "urgent": False}, {"escalated": "yes"}]
+)
+async def test_the_ways_of_reporting_a_handoff(chat, server, yes):
+    server.answer = {**server.answer, "human": yes}
+    assert (await chat({"handoff": "human"}, expect_handoff="none")).verdict == "fail"
+
+
+async def test_a_report_that_says_both_yes_and_no_is_an_error(chat, server):
+    server.answer = {**server.answer, "human": {"queue": "sales", "urgent": False}}
+    outcome = await chat({"handoff": "human"}, expect_handoff="none")
+    assert outcome.verdict == "error" and "path human" in outcome.reason
+
+
+@pytest.mark.parametrize(
+    "no",
+    [
+        *(False, None, "false", "non", "No handoff", "", 0, {}, {"trigger": "none"}),
+        *({"requested": False, "queue": "sales"}, {"requested": False, "available": True}, {"requested": "false"}),
+    ],
+)
 async def test_the_ways_of_reporting_no_handoff(chat, server, no):
     server.answer = {**server.answer, "human": no}
     assert (await chat({"handoff": "human"}, expect_handoff="none")).verdict == "pass"

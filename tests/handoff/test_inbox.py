@@ -126,3 +126,13 @@ def test_a_playground_chat_is_one_entry_however_often_it_is_recorded(bot):
         handoffs.record_playground_chat(bot.actor, bot.id, "chat", transcript, "u-7")
     assert [(chat.source, chat.customer_id) for chat in inbox(bot)] == [("playground", "u-7")]
     assert calibration.by_day(bot.actor, bot.id) == []
+
+
+@pytest.mark.parametrize("report", [{}, {"escalated": False}, {"trigger": "none"}, {"trigger": None, "reason": ""}])
+def test_an_object_that_reports_no_handoff_stays_out_of_the_inbox(bot, upload, report):
+    assert upload({"said": [PERSON], "handoff": report}).handoffs == 0
+
+
+def test_a_date_before_the_calendar_is_refused(bot, owner):
+    with pytest.raises(Invalid, match="not a real date"):
+        post(owner, "Hi", at="0001-01-01T00:00:00+01:00")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -50,18 +50,24 @@ class BotAnswer:
 
 def read_answer(response: Response, scrub: Scrubber) -> BotAnswer:
     if response.content_type == "text/event-stream":
-        events = list(_events(response.raw))
-        parts = [_parsed(data, scrub) for _, data in events]
-        for (name, _), part in zip(events, parts, strict=True):
-            if name == "error" or (isinstance(part, dict) and part.get("error")):
-                said = shorten(json.dumps(part, ensure_ascii=False), 200)
-                raise Undecided(f"The bot reported an error part-way through its answer: {said}")
-        return BotAnswer(parts, True, scrub)
+        return _streamed(_events(response.raw), scrub)
     if response.content_type in _JSON_LINES:
-        return BotAnswer([_parsed(line, scrub) for line in response.raw.split("\n") if line], True, scrub)
+        return _streamed((("", line) for line in response.raw.split("\n") if line.strip()), scrub)
     if re.match(r"\s*<(!doctype|html)", response.raw, re.IGNORECASE):
         raise Undecided("The bot's address gave a web page, not an answer. Check the address.")
     return BotAnswer([_parsed(response.raw, scrub)], False, scrub)
+
+
+def _streamed(events: Iterable[tuple[str, str]], scrub: Scrubber) -> BotAnswer:
+    parts = []
+    for name, data in events:
+        parts.append(part := _parsed(data, scrub))
+        fields = part if isinstance(part, dict) else {}
+        # Half an answer must not be judged as if it were whole.
+        if fields.get("error") or "error" in (name, fields.get("type"), fields.get("event")):
+            said = shorten(json.dumps(part, ensure_ascii=False), 200)
+            raise Undecided(f"The bot reported an error part-way through its answer: {said}")
+    return BotAnswer(parts, True, scrub)
 
 
 def _parsed(raw: str, scrub: Scrubber) -> Any:

@@ -1,8 +1,7 @@
-"""An endpoint from a pasted curl example. The text is only read: nothing is run, and no file is opened."""
+"""An endpoint from a pasted curl example."""
 
 import base64
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,31 +9,18 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic import JsonValue
 
+from core.agents.outside.command import read_command
 from core.records.base import Json
 from core.records.errors import Invalid
 from core.records.inbound import read_json
 from core.records.outside import BotEndpoint
 from core.records.requests import is_credential, slots_in
 
-MOST_CHARACTERS = 50_000
-
-_OPTIONS = {
-    **dict.fromkeys(("-X", "--request"), "method"),
-    **dict.fromkeys(("-H", "--header"), "header"),
-    **dict.fromkeys(("-d", "--data", "--data-raw", "--data-binary", "--data-ascii", "--json"), "data"),
-    **dict.fromkeys(("-F", "--form", "--data-urlencode"), "form"),
-    **dict.fromkeys(("-u", "--user"), "user"),
-    **dict.fromkeys(("-b", "--cookie"), "cookie"),
-    **dict.fromkeys(("-A", "--user-agent", "-e", "--referer", "-o", "--output", "-x", "--proxy"), "other"),
-    **dict.fromkeys(("-m", "--max-time", "--connect-timeout", "--retry", "-w", "--write-out"), "other"),
-    "--url": "url",
-}
 # A browser's "Copy as cURL" adds these. They describe that one request, not the bot.
 _NOT_KEPT = re.compile(r"sec-.*|host|connection|content-length|accept-encoding|priority|user-agent", re.I)
 _MESSAGE = re.compile(r"(user|chat)?_?(message|text|query|question|input|prompt|content|utterance|msg|q)", re.I)
 _HISTORY = re.compile(r"messages|(chat_?)?history", re.I)
 _CONVERSATION = re.compile(r"(session|conversation|thread|sender)[_-]?(id)?|chat[_-]?id", re.I)
-_SHELL_VARIABLE = re.compile(r"\$([A-Z][A-Z0-9_]+)")
 
 
 @dataclass(frozen=True)
@@ -48,9 +34,7 @@ class Example:
 
 def from_curl(command: str, secret_prefix: str = "BOT") -> Example:
     """Raises Invalid. Names of new secrets start with `secret_prefix`."""
-    given: dict[str, list[str]] = {}
-    for option, value in _options(command):
-        given.setdefault(option, []).append(value)
+    given = read_command(command)
     if "url" not in given:
         raise Invalid("No address was found in this example. It should hold one that starts with https://.")
     marker = _Marker(re.sub(r"[^A-Z0-9]+", "_", secret_prefix.upper()).strip("_") or "BOT")
@@ -65,42 +49,6 @@ def from_curl(command: str, secret_prefix: str = "BOT") -> Example:
         chosen = BotEndpoint.parse({**endpoint, "body": extras or None})
         return Example("openai", chosen, str(sent.get("model", "")), marker.secrets)
     return Example("http", BotEndpoint.parse({**endpoint, "body": marker.value("", sent)}), "", marker.secrets)
-
-
-def _options(command: str) -> Iterator[tuple[str, str]]:
-    words = iter(_words(command))
-    for word in words:
-        if word in _OPTIONS:
-            yield _OPTIONS[word], next(words, "")
-        elif word.partition("=")[0] in _OPTIONS and word.startswith("--"):
-            yield _OPTIONS[word.partition("=")[0]], word.partition("=")[2]
-        elif word[:2] in _OPTIONS:
-            yield _OPTIONS[word[:2]], word[2:]
-        elif re.fullmatch(r"-[sSLkivN]+[XHd]", word):
-            yield _OPTIONS[f"-{word[-1]}"], next(words, "")
-        elif re.match(r"https?://", word):
-            yield "url", word
-
-
-def _words(command: str) -> list[str]:
-    if len(command) > MOST_CHARACTERS:
-        raise Invalid(f"The example is too long: at most {MOST_CHARACTERS:,} characters.")
-    joined = re.sub(r"[\\^`][ \t]*\r?\n", " ", command).replace("\u00a0", " ")
-    # Mail and word processors curl every quote. If straight ones remain, the curled ones are meant.
-    if not re.search("['\"]", joined):
-        joined = joined.translate(str.maketrans("‘’“”", "''\"\""))
-    try:
-        words = shlex.split(re.sub(r"(?<=\s)\$'((?:[^'\\]|\\.)*)'", _plainly_quoted, joined))
-    except ValueError:
-        raise Invalid("The example has a quote that is never closed. Paste the whole command.") from None
-    if not {"curl", "curl.exe"} & set(words[:3]):
-        raise Invalid('This is not a curl example: it should start with the word "curl".')
-    return [_SHELL_VARIABLE.sub(r"${\1}", word) for word in words]
-
-
-def _plainly_quoted(found: re.Match[str]) -> str:
-    """Browsers write $'...' around a body that has an apostrophe."""
-    return shlex.quote(re.sub(r"\\(['\\])", r"\1", found[1]))
 
 
 def _headers(given: dict[str, list[str]]) -> Iterator[tuple[str, str]]:

@@ -1,26 +1,27 @@
 """The tools, sources and handoff that a bot reports beside its reply."""
 
+import re
 from typing import Any, get_args
 
 from core.agents.outside.answers import BotAnswer
+from core.handoff.reported import YES, as_word, says_handoff
 from core.records.article import Passage
 from core.records.base import Json, now
 from core.records.chat import Message, ToolCall
 from core.records.errors import Undecided
 from core.records.handoff import Handoff, Trigger
 from core.records.outside import BotEndpoint
-from core.records.text import fold
 from core.records.tools import REPORTED
 from core.sandbox import read_arguments
-
-_NO = ("", "false", "no", "none", "null", "0")
 
 
 def with_reports(reply: Message, answer: BotAnswer, endpoint: BotEndpoint, turn: int) -> Message:
     tools, sources, handoffs = (
         answer.values(path) if path else [] for path in (endpoint.tools, endpoint.sources, endpoint.handoff)
     )
-    handoff = next(filter(None, (_handoff(each, turn) for each in handoffs)), None)
+    handoff = next(filter(None, (_handoff(each, endpoint.handoff, turn) for each in handoffs)), None)
+    # Several names in one text would hide each of them from a check.
+    tools = [name for each in tools for name in (re.split("[,;\n]", each) if isinstance(each, str) else [each])]
     return reply.but(
         tools=(*reply.tools, *(_tool(each, endpoint.tools) for each in tools if each)),
         passages=tuple(dict.fromkeys([*reply.passages, *(_source(each) for each in sources if each)])),
@@ -64,16 +65,22 @@ def _source(reported: object) -> Passage:
     return Passage(article="", title=str(title), text=str(_first(fields, "text", "content", "snippet") or ""))
 
 
-def _handoff(reported: object, turn: int) -> Handoff | None:
-    if isinstance(reported, dict):
-        flags = [value for value in reported.values() if isinstance(value, bool)]
-        # {"requested": false, "reason": null} is not a handoff.
-        if not any(flags or reported.values()):
+def _handoff(reported: object, path: str, turn: int) -> Handoff | None:
+    try:
+        if not says_handoff(reported):
             return None
-        why = str(_first(reported, "trigger", "reason") or "")
-    elif fold(str(reported)) in _NO:
-        return None
-    else:
-        why = reported if isinstance(reported, str) and fold(reported) not in ("true", "yes", "1") else ""
-    trigger = next((each for each in get_args(Trigger) if each == fold(why)), None)
-    return Handoff(trigger=trigger, turn=turn, reason="" if trigger else why, at=now())
+    except ValueError:
+        raise Undecided(
+            f"The bot's answer does not say clearly whether it handed off. Make the path {path} lead to a yes or no."
+        ) from None
+    fields = reported if isinstance(reported, dict) else {"reason": "" if as_word(reported) in YES else reported}
+    said = [str(fields[name]) for name in ("trigger", "reason") if fields.get(name)]
+    triggers = [trigger for text in said for trigger in get_args(Trigger) if trigger == as_word(text)]
+    return Handoff(
+        trigger=next(iter(triggers), None),
+        turn=turn,
+        reason=" ".join(text for text in said if as_word(text) not in triggers),
+        summary=str(fields.get("summary") or ""),
+        priority="urgent" if as_word(fields.get("priority")) == "urgent" else "standard",
+        at=now(),
+    )

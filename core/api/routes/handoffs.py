@@ -51,7 +51,6 @@ def list_handoffs(call: Call, name: str) -> object:
 
 @route("POST", "/handoffs/{name}/chats")
 def post_chat(call: Call, name: str) -> object:
-    call.actor.require("editor")
     posted = PostedChat.parse(call.body)
     chat = RealChat(
         id=posted.id,
