@@ -1,13 +1,13 @@
 """`measure handoff`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from core.cli import INCOMPLETE
 from core.cli.client import connect
 from core.cli.folders import agent_folder
 from core.cli.output import say, say_json
-from core.files import Problems, Upload, read_table
+from core.files.typed import read_rows
+from core.files.upload import Upload
 from core.handoff.measure import Labelled, Measurement
 from core.records.outcome import percent
 from core.records.run import ModelChoice
@@ -20,7 +20,7 @@ def measure(options: Namespace) -> int:
     folder = agent_folder(options.agent)
     request = {
         "agent": folder.spec.settings if folder else options.agent,
-        "messages": _read(options.file),
+        "messages": read_rows(Upload.from_path(options.file), Labelled),
         "models": ModelChoice.from_environment(),
     }
     with connect() as client:
@@ -30,16 +30,6 @@ def measure(options: Namespace) -> int:
     else:
         _say(result)
     return INCOMPLETE if result.errors else 0
-
-
-def _read(file: Path) -> list[Labelled]:
-    table = read_table(Upload.from_path(file), required=("text", "expected"))
-    problems, messages = Problems(table.name), []
-    for row in table.rows:
-        with problems.at(row.place):
-            messages.append(Labelled.parse({"text": row["text"], "expected": row["expected"]}))
-    problems.raise_if_any()
-    return messages
 
 
 def _say(result: Measurement) -> None:

@@ -1,12 +1,12 @@
 """`measure search`."""
 
 from argparse import Namespace
-from pathlib import Path
 
 from core.cli.client import connect
 from core.cli.folders import agent_folder
 from core.cli.output import say, say_json
-from core.files import Problems, Upload, read_table
+from core.files.typed import read_rows
+from core.files.upload import Upload
 from core.knowledge.measure import Question, SearchScore
 from core.records.outcome import percent
 from core.records.run import ModelChoice
@@ -19,7 +19,7 @@ def measure(options: Namespace) -> int:
     folder = agent_folder(options.agent)
     request = {
         "agent": folder.spec if folder else options.agent,
-        "questions": _read(options.file),
+        "questions": read_rows(Upload.from_path(options.file), Question),
         "models": ModelChoice.from_environment(),
     }
     with connect() as client:
@@ -29,16 +29,6 @@ def measure(options: Namespace) -> int:
     else:
         _say(score)
     return 0
-
-
-def _read(file: Path) -> list[Question]:
-    table = read_table(Upload.from_path(file), required=("question", "article"))
-    problems, questions = Problems(table.name), []
-    for row in table.rows:
-        with problems.at(row.place):
-            questions.append(Question.parse({"question": row["question"], "article": row["article"]}))
-    problems.raise_if_any()
-    return questions
 
 
 def _say(score: SearchScore) -> None:

@@ -113,10 +113,12 @@ def _from_rows(chat_id: str, rows: list[Row], times: dict[int, datetime], proble
             messages += [Message(role=role, text=row["text"])] if row["text"] else []
         elif name_key(row["role"]) not in _UNSEEN_ROLES:
             problems.add(f"{row.place}, role", f'This must be customer or agent, not "{shorten(row["role"], 40)}".')
+    # A "user id" column may hold each writer's id, and an agent's is the same in every chat.
+    customer_first = sorted(rows, key=lambda row: role_of(row["role"]) != "customer")
     return RealChat(
         id=chat_id,
         transcript=tuple(messages),
         place=rows[0].place,
-        customer_id=next((row["customer_id"] for row in rows if row["customer_id"]), ""),
+        customer_id=next((row["customer_id"] for row in customer_first if row["customer_id"]), ""),
         at=min(known, default=None),
     )

@@ -70,12 +70,12 @@ def _is_knowledge(name: str) -> bool:
 
 
 def _read_agent(source: str, files: Sequence[Upload], entries: Sequence[str]) -> AgentFolder:
-    if (settings_file := _only(files, _SETTINGS, source)) is None:
+    if (settings_file := only_one(files, _SETTINGS, source)) is None:
         raise Invalid(f'{source} has no agent.yaml. That file needs at least a line such as "name: shop".')
     settings = read_yaml_record(settings_file, AgentSettings)
-    tests_file = _only(files, _TESTS, source)
+    tests_file = only_one(files, _TESTS, source)
     tests = read_tests(tests_file) if tests_file else TestFile(tests=())
-    order = {name: place for place, name in enumerate(read_manifest(_only(files, [MANIFEST], source)))}
+    order = {name: place for place, name in enumerate(read_manifest(only_one(files, [MANIFEST], source)))}
     knowledge = [file for file in files if _is_knowledge(file.name)]
     articles = read_articles(sorted(knowledge, key=lambda file: order.get(file.name, len(order))))
     return AgentFolder(
@@ -85,7 +85,8 @@ def _read_agent(source: str, files: Sequence[Upload], entries: Sequence[str]) ->
     )
 
 
-def _only(files: Sequence[Upload], names: Sequence[str], source: str) -> Upload | None:
+def only_one(files: Sequence[Upload], names: Sequence[str], source: str) -> Upload | None:
+    """The file that has one of these names, if any has."""
     found = [file for file in files if file.name.lower() in names]
     if len(found) > 1:
         raise Invalid(f"{source} has {quoted(file.name for file in found)}. Keep only one of them.")

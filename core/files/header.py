@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from core.files.cells import name_key
+from core.files.grids import Grid
 from core.files.limits import MAX_COLUMNS, MAX_ROWS_ABOVE_HEADER
-from core.files.sheets import Grid
 from core.records.errors import Invalid
 
 

@@ -1,16 +1,19 @@
-"""JSON and JSON Lines."""
+"""JSON and JSON Lines, refused where reading them would lose a value."""
 
 import json
+import math
 from typing import Any
 
 from core.files.limits import MAX_ROWS
 from core.files.upload import Upload
+from core.records.base import Json
 from core.records.errors import Invalid
-from core.records.inbound import read_json
+from core.records.inbound import scrubbed
+from core.records.text import clean, shorten
 
 
 def load_json(upload: Upload) -> Any:
-    return _parsed(upload.text(), upload.name, 0)
+    return _parsed(upload.text(), upload.name)
 
 
 def load_json_lines(upload: Upload) -> list[tuple[int, Any]]:
@@ -19,16 +22,49 @@ def load_json_lines(upload: Upload) -> list[tuple[int, Any]]:
     lines = upload.text().split("\n", MAX_ROWS + 1)
     if len(lines) > MAX_ROWS + 1:
         raise Invalid(f"{upload.name} has too many lines: the limit is {MAX_ROWS:,}.")
-    return [(above + 1, _parsed(line, upload.name, above)) for above, line in enumerate(lines) if line.strip()]
+    return [(number, _parsed(line, upload.name, number)) for number, line in enumerate(lines, 1) if line.strip()]
 
 
-def _parsed(text: str, name: str, lines_above: int) -> Any:
+def parse_json(text: str) -> Any:
+    """Raises ValueError for text that is not JSON, and Invalid for a value that would be lost."""
     try:
-        return read_json(text)
+        return scrubbed(json.loads(text, object_pairs_hook=_fields))
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def _parsed(text: str, name: str, line: int | None = None) -> Any:
+    try:
+        return parse_json(text)
     except json.JSONDecodeError as error:
         raise Invalid(
-            f"{name}, line {lines_above + error.lineno}: this cannot be read as JSON "
+            f"{name}, line {line or error.lineno}: this cannot be read as JSON "
             f"({error.msg.removesuffix(' at').lower()} at character {error.colno})."
         ) from None
     except ValueError:
         raise Invalid(f"{name} cannot be read: it is nested too deeply, or holds an endless number.") from None
+    except Invalid as error:
+        raise Invalid(f"{name}, line {line}: {error}" if line else f"{name}: {error}") from None
+
+
+def _fields(pairs: list[tuple[str, Any]]) -> Json:
+    fields: Json = {}
+    for key, value in pairs:
+        if key in fields:
+            raise Invalid(f"{_field(key, pairs)} is given twice. Keep one.")
+        if _is_no_number(value):
+            raise Invalid(f"{_field(key, pairs)} holds NaN or Infinity. Give it a value, or leave it out.")
+        fields[key] = value
+    return fields
+
+
+def _is_no_number(value: object) -> bool:
+    if isinstance(value, list):
+        return any(map(_is_no_number, value))
+    return isinstance(value, float) and not math.isfinite(value)
+
+
+def _field(key: str, pairs: list[tuple[str, Any]]) -> str:
+    """The parser does not tell where it is, so an item is named by its first text."""
+    item = next((f' of the item "{shorten(value, 40)}"' for _, value in pairs if value and isinstance(value, str)), "")
+    return clean(f'"{shorten(key, 40)}"{item}')

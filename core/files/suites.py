@@ -7,8 +7,9 @@ from core.files.archive import zipped
 from core.files.cases import CaseFile, read_cases, write_cases
 from core.files.cells import name_key
 from core.files.export import file_stem
+from core.files.folder import only_one
 from core.files.problems import Problems
-from core.files.table import TABLE_TYPES, quoted
+from core.files.table import TABLE_TYPES
 from core.files.typed import parse_typed
 from core.files.upload import Upload
 from core.files.yaml_text import load_yaml, write_yaml
@@ -28,10 +29,11 @@ def read_suite_folder(path: Path | str) -> SuiteFolder:
     path = Path(path)
     if not path.is_dir():
         raise Invalid(f"There is no folder at {path}.")
-    if (settings_file := _only(path, _SETTINGS)) is None:
+    files = [Upload.from_path(entry) for entry in sorted(path.iterdir()) if entry.name.lower() in (*_SETTINGS, *_CASES)]
+    if (settings_file := only_one(files, _SETTINGS, str(path))) is None:
         raise Invalid(f"{path} has no suite.yaml. That file needs a name, an output and versions.")
     settings = read_suite_settings(settings_file)
-    cases_file = _only(path, _CASES)
+    cases_file = only_one(files, _CASES, str(path))
     read = read_cases(cases_file, settings) if cases_file else CaseFile((), (f"{path} has no cases.csv.",))
     return SuiteFolder(suite=Suite(settings=settings, cases=read.cases), notices=read.notices)
 
@@ -75,10 +77,3 @@ def _spelt_out(field: Any) -> Any:
 def _shortened(field: OutputField) -> object:
     written = field.model_dump(mode="json", exclude_defaults=True)
     return written if written.keys() - {"type", "choices"} else written.get("choices", field.type)
-
-
-def _only(folder: Path, names: tuple[str, ...]) -> Upload | None:
-    found = sorted(entry.name for entry in folder.iterdir() if entry.name.lower() in names)
-    if len(found) > 1:
-        raise Invalid(f"{folder} has {quoted(found)}. Keep only one of them.")
-    return Upload.from_path(folder / found[0]) if found else None

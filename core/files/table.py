@@ -6,11 +6,11 @@ from itertools import chain
 from typing import Any
 
 from core.files.cells import as_text, name_key
+from core.files.grids import Grid, csv_grids, excel_grids
 from core.files.header import Header, find_headers
 from core.files.json_text import load_json, load_json_lines
 from core.files.limits import MAX_COLUMNS, MAX_ROWS
 from core.files.problems import Problems
-from core.files.sheets import Grid, csv_grids, excel_grids
 from core.files.upload import Upload
 from core.files.yaml_text import load_yaml
 from core.records.errors import Invalid

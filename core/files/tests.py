@@ -7,6 +7,7 @@ from typing import Any, Literal, get_origin
 
 from core.files.bullets import ListStyle, read_list, write_list
 from core.files.cells import name_key
+from core.files.json_text import parse_json
 from core.files.other_tools import from_other_tool, refuse_botium
 from core.files.problems import Problems
 from core.files.promptfoo import from_promptfoo, is_promptfoo
@@ -18,7 +19,6 @@ from core.files.yaml_text import write_yaml
 from core.records.base import Json, Record
 from core.records.errors import Invalid
 from core.records.handoff import TRIGGER_LABELS
-from core.records.inbound import read_json
 from core.records.test import LABELS, MAX_TESTS, Test
 from core.records.text import fold
 
@@ -112,7 +112,9 @@ def _from_cell(field: str, value: Any) -> Any:
     kind = get_origin(Test.model_fields[field].annotation)
     if kind is dict and value.lstrip().startswith("{"):
         try:
-            return read_json(value)
+            return parse_json(value)
+        except Invalid as error:
+            raise Invalid(fields={field: str(error)}) from None
         except ValueError:
             raise Invalid(fields={field: "This starts with a brace, but cannot be read as JSON."}) from None
     if kind is tuple:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from core.files.cells import as_text, name_key, read_number, read_whole_number, read_yes_no
 from core.files.problems import Problems
+from core.files.table import read_table
 from core.files.upload import Upload
 from core.files.yaml_text import Unquoted, as_json, load_yaml
 from core.records.base import Record
@@ -16,7 +17,6 @@ from core.records.errors import Invalid
 Shape = TypeVar("Shape", bound=Record)
 
 _READERS = {bool: read_yes_no, int: read_whole_number, float: read_number}
-_NOTHING = ("", "~", "null")
 
 
 def read_yaml(upload: Upload) -> Any:
@@ -34,6 +34,17 @@ def read_yaml_record(upload: Upload, shape: type[Shape]) -> Shape:
         record = parse_typed(data, shape)
     problems.raise_if_any()
     return record
+
+
+def read_rows(upload: Upload, shape: type[Shape]) -> list[Shape]:
+    """A table with a column for each of the record's fields, as one record a row."""
+    table, records = read_table(upload, required=list(shape.model_fields)), []
+    problems = Problems(upload.name)
+    for row in table.rows:
+        with problems.at(row.place):
+            records.append(shape.parse({field: row[field] for field in shape.model_fields}))
+    problems.raise_if_any()
+    return records
 
 
 def parse_typed(data: Mapping[str, Any], shape: type[Shape]) -> Shape:
@@ -59,13 +70,14 @@ class _Reading:
             name, annotation = _fields(shape).get(name_key(key), (key, Any))
             if name in fields:
                 self.causes[path + name] = "This is given twice. Keep one."
-            if not _is_blank(value, annotation):
+            # A field that is left empty gets its default.
+            if not _is_blank(value) or NoneType in _kinds(annotation):
                 fields[name] = self.value(value, annotation, path + name)
         return fields
 
     def value(self, value: Any, annotation: Any, path: str) -> Any:
         kinds = _kinds(annotation)
-        if NoneType in kinds and (value is None or (isinstance(value, Unquoted) and value in _NOTHING)):
+        if NoneType in kinds and _is_blank(value):
             return None
         for kind in kinds:
             origin, inner = get_origin(kind), get_args(kind)
@@ -108,11 +120,8 @@ def _with_colon(pair: dict[str, Any]) -> str:
     raise ValueError("This must be text. If it holds a colon or braces, put quotes around it.")
 
 
-def _is_blank(value: Any, annotation: Any) -> bool:
-    """Whether a field was left empty, so that its default applies."""
-    if isinstance(value, Unquoted):
-        return value in _NOTHING and NoneType not in _kinds(annotation)
-    return value is None and NoneType not in _kinds(annotation)
+def _is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, Unquoted) and not value)
 
 
 @cache

@@ -33,7 +33,7 @@ def as_json(value: Any) -> Any:
 
 
 def load_yaml(upload: Upload) -> Any:
-    """Dicts, lists and strings only. Several documents in one file are refused."""
+    """Dicts, lists and strings, and None for a setting that is null. Several documents in one file are refused."""
     check_size(upload.name, len(upload.data), MAX_YAML_BYTES)
     text = upload.text()
     builder, line = _Builder(text), 1
@@ -132,7 +132,8 @@ def _mapping(children: list[Any]) -> dict[str, Any]:
                     raise ValueError('"<<" must be followed by settings to copy.')
                 mapping = defaults | mapping
         else:
-            mapping[str(key)] = value
+            # In a list, as in "must_not_say: [null]", it stays a word.
+            mapping[str(key)] = None if isinstance(value, Unquoted) and value.lower() in ("null", "~") else value
     return mapping
 
 

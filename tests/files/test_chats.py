@@ -138,3 +138,13 @@ def test_whoever_offers_help_is_the_agent_unless_a_person_says_otherwise():
 def test_a_person_who_takes_over_from_the_bot_is_an_agent():
     chat = read_pasted_chat("Customer: Help\nBot: Wait\nTom: Hello\nCustomer: At last\nTom: Sorry")
     assert [role for role, _ in said(chat)] == ["customer", "agent", "agent", "customer", "agent"]
+
+
+def test_a_chat_belongs_to_its_customer_even_if_the_agent_writes_first():
+    [chat] = chats("chat,role,text,user id\n1,agent,Welcome,bot\n1,customer,Hi,u-7")
+    assert chat.customer_id == "u-7"
+
+
+def test_a_null_customer_in_yaml_is_nobody():
+    [chat] = chats("- customer_id: null\n  messages: [{role: user, content: Hi}]", "chats.yaml")
+    assert chat.customer_id == ""

@@ -173,3 +173,12 @@ def test_deepeval_conversation_goldens_import(encode):
 def test_other_tools_files_are_explained(name, text, cause):
     with pytest.raises(Invalid, match=cause):
         read(text, name)
+
+
+@pytest.mark.parametrize("nothing", ["null", "Null", "~", ""])
+def test_null_in_yaml_is_an_empty_field_and_not_a_word(nothing):
+    blank = "".join(f"  {field}: {nothing}\n" for field in ("script", "must_say", "tags", "max_turns", "goal"))
+    [test] = read_tests(
+        Upload("t.yaml", f"- name: a\n  first_message: Hi\n  must_not_say: [null]\n{blank}".encode())
+    ).tests
+    assert test == Test(name="a", first_message="Hi", must_not_say="null")

@@ -20,7 +20,6 @@ class Measuring(Record):
 
 @route("POST", "/search/measure")
 def measure(call: Call) -> object:
-    call.actor.require("editor")
     asked = Measuring.parse(call.body)
     spec = asked.agent
     if isinstance(spec, str):
