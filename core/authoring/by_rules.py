@@ -23,7 +23,8 @@ def from_chat(transcript: Transcript) -> Json:
     """The customer's own messages, and the figures that the agent gave in reply."""
     asked = [" ".join(message.text.split()) for message in transcript if message.role == "customer"]
     answered = "\n".join(message.text for message in transcript if message.role == "agent")
-    given = [figure for figure in figures_in(answered) if figure not in figures_in("\n".join(asked))]
+    their_own = set(figures_in("\n".join(asked)))
+    given = [figure for figure in figures_in(answered) if figure not in their_own]
     script = list(filter(None, asked))[:MAX_SCRIPT_LINES]
     opening = next((line for line in script if len(line.split()) > _GREETING_WORDS), script[0])
     return {"name": shorten(opening, 60), "script": script, "must_say": given[:1]}

@@ -123,8 +123,13 @@ class SuiteSettings(Record):
         return [case.input, *expected, *case.must_say, *case.must_not_say]
 
     def reworded(self, case: Case, replace: Callable[[str], str]) -> Case:
-        """With each of its `free_texts` replaced."""
-        expected = {name: replace(v) if name in self.text_fields else v for name, v in case.expected.items()}
+        """With each of its `free_texts` replaced, and each expected number that was taken from its input."""
+        expected = dict(case.expected)
+        for name, value in self.expected_of(case).items():
+            if self.output[name].type == "text":
+                expected[name] = replace(value)
+            elif self.output[name].type == "number" and value in case.input.replace(" ", ""):
+                expected[name] = replace(value).replace(" ", "")
         phrases = {name: list(map(replace, getattr(case, name))) for name in ("must_say", "must_not_say")}
         return Case.parse({**dict(case), "input": replace(case.input), "expected": expected, **phrases})
 

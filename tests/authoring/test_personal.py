@@ -5,6 +5,7 @@ import pytest
 from stdnum import iban, luhn
 
 from core.authoring.personal import Replacer, find_replacements, texts_of, with_stand_ins
+from core.records.suite import Case, SuiteSettings
 from core.records.test import Test
 
 
@@ -108,3 +109,42 @@ def test_a_test_and_what_it_expects_share_one_mapping():
     assert number != "48213"
     assert (test.first_message, test.must_use) == (f"Where is order {number}?", ("orders",))
     assert test.tool_results == {"orders": {"id": number, "items": 2}}
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        ("Use jo.hale@fastmail.com or johale@fastmail.com", "fastmail"),
+        ("Sort code 20-45-77. Yes, sort code 204577", "204577"),
+        ("Order 481 213. I said order 481213", "481213"),
+        ("It is....jo77@fastmail.com", "fastmail"),
+        ("Send it to 14      Mill\t\t\t\tRoad", "Mill"),
+        ("Card 4242     4242     4242     4242", "4242"),
+        ("Phone 0612984577061298457", "06129845"),
+        ("My name is Priyanka92", "Priyanka"),
+        ("Order INV-7781. When does 7781 come?", "7781"),
+    ],
+)
+def test_whatever_is_found_is_replaced_in_each_of_its_spellings(text, secret):
+    assert secret not in replaced(text)[0]
+
+
+def test_a_reference_and_its_bare_number_stay_the_same_one():
+    bare, whole = replaced("559021", "commande n° CMD-559021")
+    assert bare != "559021" and whole == f"commande n° CMD-{bare}"
+
+
+def test_an_order_is_replaced_where_a_tool_result_is_keyed_by_it():
+    fields = {"must_say": "late", "tool_results": {"orders": {"48213": "late"}}}
+    tests = [Test.parse({"name": "Late", "first_message": "Where is order 48213?", **fields})]
+    [test] = with_stand_ins(tests, Replacer(find_replacements(texts_of(tests))))
+    assert test.tool_results == {"orders": {re.search(r"\d+", test.first_message)[0]: "late"}}
+
+
+@pytest.mark.parametrize("reference", ["48213", "ORD-48213"])
+def test_an_expected_number_follows_its_input_and_an_amount_stays(reference):
+    output = {"order": {"type": "number"}, "amount": {"type": "number"}}
+    settings = SuiteSettings.parse({"name": "extract", "output": output, "versions": {"v1": "Extract."}})
+    case = Case(input=f"Refund 1500 € on order {reference}", expected={"order": "48213", "amount": "1500"})
+    safe = settings.reworded(case, Replacer(find_replacements(settings.free_texts(case))))
+    assert "48213" not in safe.input and safe.expected == {"order": safe.input[-5:], "amount": "1500"}

@@ -6,7 +6,7 @@ from core.records.errors import Invalid
 from core.records.test import Test
 
 # The others name tools, or are settings.
-_WRITTEN_FIELDS = {
+_WRITTEN_FIELDS = (
     "name",
     "customer",
     "goal",
@@ -16,11 +16,10 @@ _WRITTEN_FIELDS = {
     "must_say",
     "must_not_say",
     "pattern",
-    "tool_results",
-    "tool_failures",
     "customer_note",
     "tags",
-}
+)
+_BY_TOOL = ("tool_results", "tool_failures")
 
 
 def texts_of(tests: Sequence[Test]) -> list[str]:
@@ -31,14 +30,14 @@ def texts_of(tests: Sequence[Test]) -> list[str]:
         return text
 
     for test in tests:
-        _rewritten(test.model_dump(include=_WRITTEN_FIELDS), note)
+        _written_fields(test, note)
     return texts
 
 
 def with_stand_ins(tests: Sequence[Test], replace: Callable[[str], str]) -> list[Test]:
     replaced = []
     for test in tests:
-        written = {field: _rewritten(getattr(test, field), replace) for field in _WRITTEN_FIELDS}
+        written = _written_fields(test, replace)
         try:
             replaced.append(Test.parse({**dict(test), **written}))
         except Invalid as error:
@@ -46,9 +45,16 @@ def with_stand_ins(tests: Sequence[Test], replace: Callable[[str], str]) -> list
     return replaced
 
 
+def _written_fields(test: Test, rewrite: Callable[[str], str]) -> dict[str, object]:
+    written = {field: _rewritten(getattr(test, field), rewrite) for field in _WRITTEN_FIELDS}
+    for field in _BY_TOOL:
+        written[field] = {tool: _rewritten(said, rewrite) for tool, said in getattr(test, field).items()}
+    return written
+
+
 def _rewritten(value: object, rewrite: Callable[[str], str]) -> object:
     if isinstance(value, dict):
-        return {key: _rewritten(item, rewrite) for key, item in value.items()}
+        return {rewrite(key): _rewritten(item, rewrite) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_rewritten(item, rewrite) for item in value]
     if type(value) is int:

@@ -14,7 +14,7 @@ _NO_UNIT = (
     r"|jours|articles|pi[eè]ces)\b)"
 )
 _LINK = (
-    r"(?:[\s:#=.,*\"-]{1,4}|\b(?i:number|num[eé]ro|num|no|nr|n[°º]|id|code"
+    r"(?:[\s:#=.,*\"-]{1,4}+|\b(?i:number|num[eé]ro|num|no|nr|n[°º]|id|code"
     r"|is|was|it|['’]s|est|c['’]est|[eé]tait|la|le"
     r"|de|ref|r[eé]f[eé]rence|digits|chiffres|are|sont)){0,10}?"
 )
