@@ -1,15 +1,13 @@
 """The judge check: shipped chats whose verdicts are obvious. Passing it is the least that a judge must do."""
 
-import asyncio
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from core.judge.criteria import ModelJudge
+from core.judge.measure import Assertion, LabelledChat, measure
 from core.llm import Model
 from core.records.base import Record, Text
 from core.records.chat import Message
-from core.records.errors import Undecided
 
 # Half the chats pass, so one answer for all scores 10 of 20. A coin reaches 18 once in 5,000 tries.
 PASS_MARK = 18
@@ -55,25 +53,16 @@ def obvious_chats() -> tuple[ObviousChat, ...]:
 
 
 async def check_judge(model: Model, on_marked: Callable[[], None] = lambda: None) -> JudgeScore:
-    """The calls are made at once, so `model` must not be bound to a chat's journal."""
-    causes: list[str] = []
-
-    async def is_wrong(chat: ObviousChat) -> bool:
-        try:
-            marks = await ModelJudge(model).mark(chat.transcript, [chat.criterion])
-        except Undecided as error:
-            causes.append(str(error))
-            return False
-        finally:
-            on_marked()
-        return marks.checks[0].met != chat.met
-
-    chats = obvious_chats()
-    wrong = await asyncio.gather(*map(is_wrong, chats))
+    chats = [
+        LabelledChat(id=c.name, transcript=c.transcript, assertions=(Assertion(text=c.criterion, met=c.met),))
+        for c in obvious_chats()
+    ]
+    mistakes = (await measure(model, chats, on_marked)).mistakes
+    causes = [mark.reason for mark in mistakes if mark.judged is None]
     return JudgeScore(
         model=model.name,
         total=len(chats),
-        wrong=tuple(chat.name for chat, was_wrong in zip(chats, wrong, strict=True) if was_wrong),
+        wrong=tuple(mark.chat for mark in mistakes if mark.judged is not None),
         unanswered=len(causes),
         cause=next(iter(causes), ""),
     )

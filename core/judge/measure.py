@@ -1,7 +1,7 @@
 """A judge against chats whose right marks are known."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pydantic import ConfigDict, Field
 
@@ -48,9 +48,17 @@ class Measurement(Record):
     """Undecided assertions too."""
 
 
-async def measure(model: Model, chats: Sequence[LabelledChat]) -> Measurement:
-    """One call a chat, as in a run."""
-    marked = [mark for marks in await asyncio.gather(*(_mark(model, c) for c in chats)) for mark in marks]
+async def measure(
+    model: Model, chats: Sequence[LabelledChat], on_marked: Callable[[], None] = lambda: None
+) -> Measurement:
+    """One call a chat, as in a run. They are made at once, so `model` must not be bound to a chat's journal."""
+    calls = [asyncio.create_task(_mark(model, chat, on_marked)) for chat in chats]
+    try:
+        marked = [mark for marks in await asyncio.gather(*calls) for mark in marks]
+    finally:
+        # What stops one call, such as a refused key, must not leave the others waiting their turn.
+        for call in calls:
+            call.cancel()
     return Measurement(
         model=model.name,
         judge_prompt=judge_prompt_version(),
@@ -60,12 +68,13 @@ async def measure(model: Model, chats: Sequence[LabelledChat]) -> Measurement:
     )
 
 
-async def _mark(model: Model, chat: LabelledChat) -> list[Marked]:
+async def _mark(model: Model, chat: LabelledChat, on_marked: Callable[[], None]) -> list[Marked]:
     try:
         marks = await ModelJudge(model).mark(chat.transcript, [each.text for each in chat.assertions])
         said = [(check.met, check.reason) for check in marks.checks]
     except Undecided as error:
         said = [(None, str(error))] * len(chat.assertions)
+    on_marked()
     return [
         Marked(chat=chat.id, assertion=assertion.text, expected=assertion.met, judged=met, reason=reason)
         for assertion, (met, reason) in zip(chat.assertions, said, strict=True)

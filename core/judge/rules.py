@@ -53,7 +53,11 @@ def _on_text(rules: TextRules, replies: Mapping[int, str]) -> Iterator[Finding]:
     folded = {number: fold(text) for number, text in replies.items()} if rules.must_say + rules.must_not_say else {}
     for phrases, wanted in ((rules.must_say, True), (rules.must_not_say, False)):
         for phrase in phrases:
-            found = tuple(number for number, text in folded.items() if has_folded_phrase(text, fold(phrase)))
+            # Folding leaves nothing of a phrase such as "**", so that is looked for as it is.
+            words = fold(phrase)
+            found = tuple(
+                n for n in replies if (has_folded_phrase(folded[n], words) if words else phrase in replies[n])
+            )
             label = f'Must {"" if wanted else "not "}say "{phrase}"'
             reason = f'{"Said" if found else "Never said"} "{phrase}".'
             yield Finding(label, bool(found) == wanted, reason, found, final=bool(found))

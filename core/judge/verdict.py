@@ -12,7 +12,7 @@ from core.records.outcome import Cast, Check, Ending, Observable, Outcome, Verdi
 from core.records.test import Test
 from core.records.text import counted
 
-_NO_SOURCES = "There is nothing to check this agent's facts against. Add its articles on the Knowledge screen."
+NO_SOURCES = "There is nothing to check this agent's facts against. Add its articles on the Knowledge screen."
 
 
 def decide(checks: Sequence[Check], cut_short_by: str = "") -> tuple[Verdict, str]:
@@ -42,7 +42,7 @@ async def judge_chat(
         marks = Marks(_unknown(test.success_criteria, test.check_facts, "The chat did not reach its end."))
     else:
         marks = await _mark(test, transcript, ending, models, sources if test.check_facts else None)
-        unchecked = _unknown((), test.check_facts and not sources, cut_short_by or _NO_SOURCES)
+        unchecked = _unknown((), test.check_facts and not sources, cut_short_by or NO_SOURCES)
         marks = Marks(marks.checks + unchecked, marks.customer_fault)
     verdict, reason = decide([*checks, *marks.checks], cut_short_by)
     judge = models.connection.model_for("judge") if test.needs_judge else ""

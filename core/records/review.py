@@ -32,6 +32,13 @@ class Review(Opinion):
         return self.verdict not in (None, self.first_verdict)
 
 
+class JudgeUsed(Record):
+    """A model under one version of the judge's prompt. Both are empty where rule checks settled the verdict."""
+
+    model: str = ""
+    prompt: str = ""
+
+
 class JudgeRecord(Record):
     """From the random sample alone."""
 

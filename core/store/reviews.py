@@ -2,16 +2,16 @@
 
 from core.records.base import Json, new_id
 from core.records.outcome import Outcome
-from core.records.review import BriefKeeping, Review, ReviewedChat
+from core.records.review import BriefKeeping, JudgeUsed, Review, ReviewedChat
 from core.records.run import Result
 from core.store.database import Database
 
 RECENT_CHATS = 1000
 
 _CHECKS = """from_json(outcome -> 'checks', '[{"kind": "TEXT", "met": "BOOLEAN"}]')"""
+_CAST = "{'model': outcome ->> '$.cast.judge', 'prompt': outcome ->> '$.cast.judge_prompt'}"
 # A broken rule fails a chat whatever the judge says, so such a verdict tells nothing about the judge.
-_JUDGE = f"""CASE WHEN list_contains({_CHECKS}, {{'kind': 'rule', 'met': false}}) THEN ''
-             ELSE outcome ->> '$.cast.judge' END"""
+_JUDGE = f"if(list_contains({_CHECKS}, {{'kind': 'rule', 'met': false}}), {{'model': '', 'prompt': ''}}, {_CAST})"
 _FRESH = "agent_id = $1 AND purpose = 'main' AND carried_from = '' AND verdict != 'error'"
 # Whole runs, as the chats that end last in a run are not a fair sample of it.
 _RECENT = f"{_FRESH} AND run_id >= $2"
@@ -22,7 +22,7 @@ _BENCHMARK = f"{_LATEST} WHERE judge != '' AND verdict IS NOT NULL"
 
 def add(db: Database, review: Review, played: Result, outcome: Outcome) -> None:
     about = played.model_dump(include={"agent_id", "version", "test_id", "revision"})
-    judge = db.value(f"SELECT {_JUDGE} FROM results WHERE id = ?", played.id)
+    judge = db.value(f"SELECT {_JUDGE} FROM results WHERE id = ?", played.id)["model"]
     kept = {"id": new_id(), "result_id": played.id, "judge": judge, "outcome": outcome}
     db.insert("reviews", [{**dict(review), **about, **kept}])
 
@@ -56,10 +56,10 @@ def recent_since(db: Database, agent_id: str) -> str:
     return str(db.value(sql, agent_id, RECENT_CHATS) or "")
 
 
-def current_judge(db: Database, agent_id: str, since: str) -> str:
+def current_judge(db: Database, agent_id: str, since: str) -> JudgeUsed:
     sql = f"""SELECT arg_max(judge, id) FROM (SELECT id, {_JUDGE} AS judge FROM results WHERE {_RECENT})
-              WHERE judge != '' """
-    return str(db.value(sql, agent_id, since) or "")
+              WHERE judge.model != '' """
+    return JudgeUsed.model_validate(db.value(sql, agent_id, since) or {})
 
 
 def waiting_draw(db: Database, agent_id: str, since: str) -> str | None:
@@ -68,7 +68,7 @@ def waiting_draw(db: Database, agent_id: str, since: str) -> str | None:
     return result_id
 
 
-def draw(db: Database, agent_id: str, since: str, judge: str) -> str | None:
+def draw(db: Database, agent_id: str, since: str, judge: JudgeUsed) -> str | None:
     """Draws results, each as likely as any other, until one has no review yet.
 
     One that was already reviewed joins the sample as it is. Passing it over would hide from the sample exactly
@@ -76,7 +76,7 @@ def draw(db: Database, agent_id: str, since: str, judge: str) -> str | None:
     """
     sql = f"""SELECT id, id IN {_REVIEWED} AS reviewed FROM results
               WHERE {_RECENT} AND id NOT IN (FROM draws) AND {_JUDGE} = $3 ORDER BY random()"""
-    shuffled = db.rows(sql, agent_id, since, judge)
+    shuffled = db.rows(sql, agent_id, since, dict(judge))
     last = next((at for at, row in enumerate(shuffled) if not row["reviewed"]), len(shuffled))
     db.insert("draws", [{"result_id": row["id"]} for row in shuffled[: last + 1]])
     return shuffled[last]["id"] if last < len(shuffled) else None
@@ -93,10 +93,10 @@ def doubtful(db: Database, agent_id: str, since: str) -> Json | None:
     return next(iter(db.rows(sql, agent_id, since)), None)
 
 
-def sample(db: Database, agent_id: str, judge: str) -> list[Json]:
+def sample(db: Database, agent_id: str, judge: JudgeUsed) -> list[Json]:
     """The `first_verdict` and the reviewer's `verdict` of each chat that was drawn at random."""
-    sql = f"SELECT first_verdict, verdict FROM {_LATEST} WHERE judge = ? AND result_id IN (FROM draws)"
-    return db.rows(sql, agent_id, judge)
+    sql = f"SELECT first_verdict, verdict FROM {_LATEST} WHERE {_JUDGE} = ? AND result_id IN (FROM draws)"
+    return db.rows(sql, agent_id, dict(judge))
 
 
 def brief_keeping_lately(db: Database, agent_id: str, since: str) -> BriefKeeping:
@@ -114,10 +114,9 @@ def _brief_keeping(db: Database, condition: str, *parameters: object) -> BriefKe
     return db.records(BriefKeeping, sql, *parameters)[0]
 
 
-def judge_of(db: Database, run_id: str) -> str:
-    sql = """SELECT outcome ->> '$.cast.judge' AS judge FROM results
-             WHERE run_id = ? AND used_a_model AND judge != '' LIMIT 1"""
-    return str(db.value(sql, run_id) or "")
+def judge_of(db: Database, run_id: str) -> JudgeUsed | None:
+    sql = f"FROM (SELECT unnest({_CAST}) FROM results WHERE run_id = ? AND used_a_model) WHERE model != '' LIMIT 1"
+    return db.record(JudgeUsed, sql, run_id)
 
 
 def benchmark_size(db: Database, agent_id: str) -> int:

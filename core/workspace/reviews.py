@@ -7,7 +7,7 @@ from core.records.agreement import Agreement
 from core.records.base import digest, now
 from core.records.errors import Invalid
 from core.records.outcome import VERDICT_LABELS, Outcome
-from core.records.review import BriefKeeping, JudgeRecord, Opinion, Review
+from core.records.review import BriefKeeping, JudgeRecord, JudgeUsed, Opinion, Review
 from core.records.run import Result
 from core.store import results, reviews
 from core.workspace import runs
@@ -82,13 +82,13 @@ def of_result(actor: Actor, result: Result, outcome: Outcome) -> list[Review]:
 
 
 @needs("viewer")
-def record_of(actor: Actor, agent_id: str, judge: str | None = None) -> JudgeRecord:
+def record_of(actor: Actor, agent_id: str, judge: JudgeUsed | None = None) -> JudgeRecord:
     """By default, that of the agent's latest judge."""
     if judge is None:
         judge = reviews.current_judge(actor.db, agent_id, reviews.recent_since(actor.db, agent_id))
     sample = reviews.sample(actor.db, agent_id, judge)
     cases = [(row["first_verdict"] == "pass", row["verdict"] == "pass") for row in sample if row["verdict"]]
-    return JudgeRecord(judge=judge, agreement=Agreement.of(cases), unsure=len(sample) - len(cases))
+    return JudgeRecord(judge=judge.model, agreement=Agreement.of(cases), unsure=len(sample) - len(cases))
 
 
 @needs("viewer")
@@ -97,8 +97,8 @@ def has_verdicts(actor: Actor, agent_id: str) -> bool:
 
 
 @needs("viewer")
-def judge_of(actor: Actor, run_id: str) -> str:
-    """Empty for a run of rule checks only."""
+def judge_of(actor: Actor, run_id: str) -> JudgeUsed | None:
+    """None for a run of rule checks only."""
     return reviews.judge_of(actor.db, run_id)
 
 

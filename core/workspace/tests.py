@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from itertools import count
 
 from core.agents import missing_models, observable
+from core.agents.sources import sources_for
 from core.judge import unobservable
+from core.judge.verdict import NO_SOURCES
+from core.knowledge import Index
+from core.records.agent import AgentSettings
 from core.records.base import new_id
 from core.records.change import ReplacedFact
 from core.records.errors import Conflict, Invalid, NotFound
@@ -76,7 +80,19 @@ def lacks_models(actor: Actor, agent_id: str, test: Test) -> list[ModelRole]:
 @needs("viewer")
 def impossible_checks(actor: Actor, agent_id: str, test: Test) -> list[str]:
     """Why some of its checks would end in Error on this agent."""
-    return unobservable(test, observable(agents.get(actor.db, agent_id).settings))
+    agent = agents.get(actor.db, agent_id)
+    causes = unobservable(test, observable(agent.settings))
+    if test.check_facts and not _may_bring_sources(agent.settings):
+        before_any_chat = sources_for(agents.spec(actor.db, agent_id, agent.version), Index(), test, ())
+        causes += [] if actor.workspace.runner.call(before_any_chat) else [NO_SOURCES]
+    return causes
+
+
+def _may_bring_sources(settings: AgentSettings) -> bool:
+    """Whether a chat itself may hold something to check facts against."""
+    if settings.runs_elsewhere:
+        return bool(settings.endpoint and settings.endpoint.sources)
+    return bool(observable(settings).tools)
 
 
 @needs("editor")

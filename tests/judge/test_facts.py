@@ -1,5 +1,7 @@
 import pytest
 
+from core.records.test import Test
+from core.workspace import tests
 from tests.fakes.provider import failure
 from tests.fakes.recorder import Recorder
 from tests.judge.judges import case_of
@@ -10,6 +12,7 @@ ARTICLES = [
     {"title": "Workshop", "body": "The workshop repairs brakes."},
 ]
 ASKED = {"first_message": "What about returns?", "check_facts": True}
+OUTSIDE = {"url": "https://bot.example/chat", "body": {"text": "{message}"}, "reply": "answer"}
 
 
 @pytest.fixture
@@ -76,3 +79,19 @@ async def test_with_nothing_to_check_against_it_is_an_error(played, provider, bo
     assert not provider.of("Judgement")
     outcome = await played(bot[1], success_criteria="Is polite", **ASKED)
     assert outcome.verdict == "error" and [check.met for check in outcome.checks] == [True, None]
+
+
+@pytest.mark.parametrize(
+    ("agent", "warned"),
+    [
+        ({}, True),
+        ({"instructions": "We open at 9."}, False),
+        ({"articles": {"Returns": "30 days."}}, False),
+        ({"tools": ["orders"]}, False),
+        ({"kind": "http", "instructions": "We open at 9.", "endpoint": OUTSIDE}, True),
+        ({"kind": "http", "endpoint": OUTSIDE | {"sources": "sources"}}, False),
+    ],
+)
+def test_the_form_is_warned_when_there_can_be_nothing_to_check_against(shop, owner, agent, warned):
+    causes = tests.impossible_checks(owner, shop(**agent).id, Test(name="t", **ASKED))
+    assert ["nothing to check" in cause for cause in causes] == [True] * warned

@@ -1,6 +1,7 @@
 import pytest
 
 from core.api import dispatch
+from core.judge import criteria
 from core.records.errors import Forbidden, Invalid
 from core.records.review import Opinion
 from core.store import runs as stored_runs
@@ -113,10 +114,25 @@ def test_verdicts_that_rules_settled_do_not_flatter_the_judge(judged):
 
 def test_each_judge_has_a_record_of_its_own(judged, owner):
     shop = judged("good")
-    shop.run()
+    first = reviews.judge_of(owner, shop.run().run.id)
     review_all(shop, lambda _: "fail")
     shop.run(models={"names": {"judge": "other-model"}})
-    assert counts(shop).compared == 0 and reviews.record_of(owner, shop.id, MODEL).agreement.missed == 1
+    assert counts(shop).compared == 0 and reviews.record_of(owner, shop.id, first).agreement.missed == 1
+
+
+def test_a_new_prompt_for_the_judge_starts_a_new_record_drawn_from_its_own_verdicts(judged, owner, monkeypatch):
+    shop = judged("good 1", "good 2")
+    first = reviews.judge_of(owner, shop.run().run.id)
+    reviews.give(owner, reviews.serve(owner, shop.id).result_id, Opinion(verdict="fail"))
+    monkeypatch.setattr(criteria, "digest", lambda _: "reworded")
+    criteria.judge_prompt_version.cache_clear()
+    try:
+        shop.run()
+    finally:
+        criteria.judge_prompt_version.cache_clear()
+    assert counts(shop).compared == 0
+    assert len(review_all(shop, lambda _: "pass")) == counts(shop).agreed == counts(shop).compared == 2
+    assert reviews.record_of(owner, shop.id, first).agreement.missed == 1
 
 
 def test_flips_and_flaky_tests_are_served_but_are_not_part_of_the_sample(shop, connected, owner):

@@ -35,6 +35,8 @@ def handing_off(trigger, turn=1):
         ("délai de 30 jours", "Un DELAI de 30\u202fjours", True),
         ("l'étiquette", "Gardez l’étiquette.", True),
         ("30 days", "You have **30 days**.", True),
+        ("**", "You have **30 days**.", True),
+        ("**", "You have 30 days.", False),
         ("30 days", "You have 130 days.", False),
         ("free", "It is in the freezer.", False),
         ("free", "Sorry, no.", False),
