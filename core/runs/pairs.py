@@ -1,7 +1,7 @@
 """Two runs side by side, test by test."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
@@ -59,7 +59,7 @@ class Pairing:
     @cached_property
     def tallies(self) -> tuple[Tally, Tally]:
         """Of those tests, before and after."""
-        return _added([before for before, _ in self.alike]), _added([after for _, after in self.alike])
+        return added([before.tally for before, _ in self.alike]), added([after.tally for _, after in self.alike])
 
     @property
     def direction(self) -> Direction:
@@ -126,5 +126,5 @@ def _pair(name: str, before: Cell | None, after: Cell | None, confirmed: str | N
     return Pair(name, before, after, "Better" if shift > 0 else "Worse" if shift else "Same", shift, certain)
 
 
-def _added(cells: Sequence[Cell]) -> Tally:
-    return Tally(**{count: sum(getattr(cell.tally, count) for cell in cells) for count in Tally.model_fields})
+def added(tallies: Collection[Tally]) -> Tally:
+    return Tally(**{count: sum(getattr(tally, count) for tally in tallies) for count in Tally.model_fields})

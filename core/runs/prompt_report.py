@@ -11,6 +11,7 @@ from core.records.suite import Case, SuiteSettings
 from core.records.suite_run import SuitePlan, Variant
 from core.records.text import counted, listed
 from core.runs.estimate import price
+from core.runs.pairs import added
 from core.runs.report import Tone
 from core.store import Database, case_results, runs, suites
 
@@ -30,12 +31,7 @@ class Score:
 
     @cached_property
     def tally(self) -> Tally:
-        cases = self.by_case.values()
-        return Tally(
-            passed=sum(case.passed for case in cases),
-            failed=sum(case.failed for case in cases),
-            errors=sum(case.errors for case in cases),
-        )
+        return added(self.by_case.values())
 
     @property
     def accuracy(self) -> float | None:
@@ -113,7 +109,7 @@ class SuiteReport:
         if found.more_than_noise:
             way = "better" if found.change > 0 else "worse"
             return f"{new.label} is {way} than {old.label} by more than noise: {moved}."
-        if not (found.change or found.fixed):
+        if not (found.change or found.fixed or found.broke):
             return f"{new.label} did the same as {old.label}."
         return f"{new.label} differs from {old.label} by no more than noise could explain: {moved}."
 
@@ -130,7 +126,9 @@ class SuiteReport:
         where = " on the held-out cases" * bool(self.plan.validation)
         scored = f"{percent(worst.accuracy or 0)} right{where} ({worst.tally.counts} answers)"
         others = " The other models did at least as well." * (len(self.deciding) > 1)
-        return f"{worst.label} is {scored}, {'below' if self.below_mark else 'which meets'} {mark}.{others}"
+        looks_equal = percent(worst.accuracy or 0) == percent(self.settings.pass_mark)
+        verdict = "which meets" if not self.below_mark else "just below" if looks_equal else "below"
+        return f"{worst.label} is {scored}, {verdict} {mark}.{others}"
 
     @property
     def findings(self) -> list[str]:
@@ -180,7 +178,7 @@ def _gap_in_words(score: Score) -> str:
     if score.accuracy is None:
         return f"{score.label} has no held-out score."
     if working is None or gap is None:
-        return f"{score.label} had not been run on the working cases, so there is no gap to show."
+        return f"{score.label} had no complete run on the working cases, so there is no gap to show."
     both = f"{percent(working)} on the working cases and {percent(score.accuracy)} on the held-out ones"
     said = f"{score.label} scores {both}: a gap of {counted(round(abs(gap) * 100), 'point')}."
     if score.interval and working > score.interval[1]:

@@ -8,12 +8,12 @@ from core.records.outcome import Tally
 from core.records.run import Spending
 from core.records.suite_run import CaseOutcome, Mixup
 from core.store.database import AMONG, Database, among
+from core.store.runs import TALLY
 
 Slot = tuple[int, str, int]
 """A variant, a case's key, and a repeat."""
 
-_COUNTS = """count(*) FILTER (verdict = 'pass') AS passed, count(*) FILTER (verdict = 'fail') AS failed,
-             count(*) FILTER (verdict = 'error') AS errors"""
+_VERDICTS = "(SELECT *, false AS overridden FROM case_results)"
 # An attempt is named by its run and then its slot.
 _VARIANT_OF_ATTEMPT = "split_part(attempt, '/', 2)::INTEGER"
 
@@ -24,13 +24,12 @@ def filled(db: Database, run_id: str) -> set[Slot]:
 
 
 def by_case(db: Database, run_id: str) -> dict[int, dict[str, Tally]]:
-    sql = f"""SELECT variant, passed, failed, errors, list(case_key) AS keys FROM (
-                SELECT variant, case_key, {_COUNTS} FROM case_results WHERE run_id = ? GROUP BY ALL
+    sql = f"""SELECT variant, tally, list(case_key) AS keys FROM (
+                SELECT variant, case_key, {TALLY} AS tally FROM {_VERDICTS} WHERE run_id = ? GROUP BY ALL
               ) GROUP BY ALL"""
     tallies: dict[int, dict[str, Tally]] = defaultdict(dict)
     for row in db.rows(sql, run_id):
-        variant, keys = row.pop("variant"), row.pop("keys")
-        tallies[variant].update(dict.fromkeys(keys, Tally.model_validate(row)))
+        tallies[row["variant"]].update(dict.fromkeys(row["keys"], Tally.model_validate(row["tally"])))
     return tallies
 
 
@@ -72,10 +71,10 @@ def use(db: Database, run_id: str) -> dict[int, tuple[Spending, float]]:
 
 
 def working_score(db: Database, suite_id: str, basis: str) -> float | None:
-    """The accuracy in the latest everyday run that finished with something judged on this basis."""
-    sql = f"""SELECT {_COUNTS} FROM case_results
+    """The accuracy in the latest everyday run that judged every answer on this basis."""
+    sql = f"""SELECT unnest({TALLY}) FROM {_VERDICTS}
               WHERE basis = ? AND run_id IN (SELECT id FROM runs WHERE subject_id = ? AND whole AND status = 'finished')
-              GROUP BY run_id, variant HAVING passed + failed > 0 ORDER BY run_id DESC, variant DESC LIMIT 1"""
+              GROUP BY run_id, variant HAVING bool_and(verdict != 'error') ORDER BY run_id DESC, variant DESC LIMIT 1"""
     tally = db.record(Tally, sql, basis, suite_id)
     return tally.pass_rate if tally else None
 

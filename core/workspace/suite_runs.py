@@ -12,7 +12,8 @@ from core.records.run import Run, RunOptions
 from core.records.suite import Case, SavedSuite
 from core.records.suite_run import MAX_CALLS, CaseOutcome, Mixup, SuitePlan, SuiteRequest
 from core.records.text import counted, listed
-from core.runs.prompt_plan import SuiteEstimate, estimate_of, judge_for, models_for, plan_for
+from core.runs.prompt_estimate import SuiteEstimate, estimate_of
+from core.runs.prompt_plan import judge_for, models_for, plan_for
 from core.runs.prompt_report import Score, SuiteReport, report_of
 from core.store import case_results, runs, settings, suites
 from core.workspace import jobs, models

@@ -97,6 +97,27 @@ def test_held_out_cases_run_only_in_validations_which_are_counted_and_show_the_g
     assert suite_runs.outcomes(owner, validation, validation.scores[0], [held_out[1].key]) == {}
 
 
+def test_the_gap_is_not_taken_from_a_run_with_errors(owner, connected):
+    triage = Triage.create(owner, [case("Invoice"), case("Crash", "technical"), case("Secret", holdout=True)])
+    triage.run(repeat=1)
+    connected.on["Answer"] = lambda call: failure(400)(call) if call.last == "Crash" else None
+    triage.run(repeat=1)
+    assert triage.run(holdout=True).scores[0].variant.working == 0.5
+
+
+def test_a_broken_case_is_reported_even_when_small_gains_make_up_for_it(owner, connected):
+    answers = {"Vague.\nInvoice 0": BILLING, "Precise.\nInvoice 0": OTHER}
+    answers |= {f"Vague.\nInvoice {n}": in_turn(OTHER, BILLING) for n in (1, 2, 3)}
+    connected.on["Answer"] = lambda call: in_turn(answers.get(call.text))(call)
+    [finding] = Triage.create(owner, numbered(4), versions=TWO_VERSIONS).run().findings
+    assert finding.endswith("it fixed 0 cases and broke 1.")
+
+
+def test_a_score_that_rounds_up_to_the_pass_mark_is_just_below_it(owner, connected):
+    report = Triage.create(owner, [*numbered(2), case("Crash", "technical")], pass_mark=0.67).run(repeat=1)
+    assert report.headline == "v1 is 67% right (2 of 3 answers), just below the pass mark of 67%."
+
+
 def test_adding_cases_never_moves_one_across_the_split(owner):
     triage = Triage.create(owner, numbered(60), holdout=0.3)
     before = triage.working
