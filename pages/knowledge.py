@@ -5,7 +5,7 @@ import streamlit as st
 from core.records.article import Article
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
-from core.workspace import Actor, agents, knowledge
+from core.workspace import Actor, knowledge, overview
 from core.workspace.knowledge import Coverage, CoveredArticle
 from pages.parts import article_editor, article_upload, run_controls, test_editor, text, widgets
 from pages.parts.screens import go, link
@@ -64,10 +64,9 @@ def _nothing_yet(agent: SavedAgent, *, can_edit: bool) -> None:
 
 
 def _unchecked(actor: Actor, agent: SavedAgent) -> None:
-    if edits := agents.unchecked_edits(actor, agent):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{md(run_controls.unchecked_sentence(edits))}**", width="stretch")
-            link("results", "Check in Results", "arrow_forward", agent=agent.id)
+    if (standing := overview.standing(actor, agent.id)).unchecked and not standing.running:
+        with st.container(border=True):
+            run_controls.offer(actor, standing)
 
 
 def _articles(actor: Actor, agent: SavedAgent, coverage: Coverage, *, can_edit: bool) -> None:

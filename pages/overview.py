@@ -4,7 +4,6 @@ import streamlit as st
 
 from core.records.agent import KIND_LABELS
 from core.records.people import Person
-from core.records.run import RunRequest
 from core.records.text import counted
 from core.reports.trends import bars_html
 from core.workspace import Actor, jobs, overview
@@ -91,35 +90,11 @@ def _next_step(actor: Actor, standing: Standing, person: Person) -> None:
         if person.can("editor"):
             link("tests", "Add a test", "add", agent=agent.id)
         return
-    state = run_controls.state_of_checking(standing)
     # An outside bot may have changed without anyone saying so, so a check is always on offer.
     if not last or standing.has_changes or agent.settings.runs_elsewhere:
-        _offer(actor, standing, person, state, urgent=not last or standing.has_changes)
+        run_controls.offer(actor, standing)
     else:
-        st.caption(md(state))
-
-
-def _offer(actor: Actor, standing: Standing, person: Person, why: str, *, urgent: bool) -> None:
-    """The one button, with what it may use."""
-    checking, playable, pressed = standing.last is not None, bool(standing.estimate.messages), False
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None):
-            st.markdown(f"**{md(why)}**" if urgent else md(why))
-            if not playable:
-                st.caption("Its tests need a model, and none is connected.")
-            elif person.can("editor"):
-                st.caption(md(run_controls.estimate_sentence(actor, standing.estimate, confirms=checking)))
-        if playable and person.can("editor"):
-            pressed = st.button(
-                "Check changes" if checking else "Run all",
-                key=f"start-{standing.agent.id}",
-                type="primary" if urgent else "secondary",
-                icon=":material/published_with_changes:" if checking else ":material/play_arrow:",
-            )
-        elif person.can("admin"):
-            link("settings", "Connect a model", "arrow_forward")
-    if pressed:
-        run_controls.start(actor, standing.agent, RunRequest(changed=checking))
+        st.caption(md(run_controls.state_of_checking(standing)))
 
 
 def _no_model(person: Person) -> None:

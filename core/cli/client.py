@@ -55,11 +55,13 @@ class OverHttp:
         headers = {"Authorization": f"Bearer {self.dashboard.token}", "Content-Type": "application/json"}
         try:
             url = urlsplit(self.dashboard.url)
-            with closing((HTTPSConnection if url.scheme == "https" else HTTPConnection)(url.netloc)) as connection:
+            opener = HTTPSConnection if url.scheme == "https" else HTTPConnection
+            # A measurement may rightly take an hour; reading something never does.
+            with closing(opener(url.netloc, timeout=120 if method == "GET" else None)) as connection:
                 connection.request(method, f"{url.path.rstrip('/')}/api{path}", to_json(body or {}), headers)
                 response = connection.getresponse()
                 raw = response.read()
-            if response.status == 200 and response.headers.get_content_type() == "text/html":
+            if response.status == 200 and path.startswith("/reports/"):
                 return raw.decode()
             answer = json.loads(raw)
         except (OSError, HTTPException, ValueError) as error:

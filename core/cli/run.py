@@ -21,6 +21,7 @@ def run(options: Namespace) -> int:
         request = {**run_options(options), "tests": tests, "changed": options.changed, "note": options.note}
         finished = _finish(client, client.call("POST", f"/agents/{step(name)}/runs", request), options)
         if options.html:
+            options.html.parent.mkdir(parents=True, exist_ok=True)
             options.html.write_text(client.call("GET", f"/reports/{finished['id']}"), encoding="utf-8")
     if options.junit:
         write_junit(options.junit, finished["agent"], _junit_cases(finished))

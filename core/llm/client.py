@@ -27,7 +27,7 @@ _NOT_FOR_CHAT = re.compile(
     r"embed|whisper|tts|dall-e|image|moderation|audio|realtime|transcribe|rerank|sora|davinci|babbage"
 )
 # Servers without a key are often given a plain word, which must stay readable in chats.
-_SHORTEST_REAL_KEY = 8
+_PLACEHOLDER_KEY = re.compile(r".{0,7}|[A-Za-z]{,15}")
 
 
 class ModelClient:
@@ -50,6 +50,10 @@ class ModelClient:
         # Half a second to import, which a run without models should not pay.
         import openai
 
+        if not re.fullmatch(r"[ -~]*", self.endpoint.key):
+            raise RunStopped("The model service's key has a character that no key has. Copy it again.")
+        if not _is_an_address(self.endpoint.url):
+            raise RunStopped("The model service's address is not one. It should look like https://host/v1.")
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
         return openai.AsyncOpenAI(
             base_url=self.endpoint.url,
@@ -120,7 +124,15 @@ class ModelClient:
 
     def _scrub(self, text: str) -> str:
         key = self.endpoint.key
-        return clean(text.replace(key, "[secret]") if len(key) >= _SHORTEST_REAL_KEY else text)
+        return clean(text if _PLACEHOLDER_KEY.fullmatch(key) else text.replace(key, "[secret]"))
+
+
+def _is_an_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and url.isprintable()
+    except ValueError:
+        return False
 
 
 def _on_this_computer(url: str) -> bool:

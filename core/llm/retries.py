@@ -13,7 +13,7 @@ from core.records.errors import Undecided
 T = TypeVar("T")
 Trouble = Literal["busy", "down", "timeout"]
 
-TRIES: dict[Trouble, int] = {"busy": 7, "down": 4, "timeout": 2}
+TRIES: dict[Trouble, int] = {"busy": 7, "down": 6, "timeout": 2}
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 90.0
 """Seconds that one call waits, in all, while nothing gets through."""

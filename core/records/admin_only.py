@@ -32,6 +32,11 @@ def admin_only_changes(old: AgentSettings | None, new: AgentSettings) -> list[st
     return changes
 
 
+def withdrawn(earlier: AgentSettings, current: AgentSettings) -> bool:
+    """Whether an earlier version would send requests that an admin no longer allows."""
+    return bool(admin_only_changes(current, earlier.but(monthly_message_cap=current.monthly_message_cap)))
+
+
 def _endpoint_changes(old: BotEndpoint | None, new: BotEndpoint | None) -> list[str]:
     if new is None:
         return []

@@ -40,6 +40,10 @@ class Comparison(Record):
         return self.change == "unconfirmed" and self.new.mixed and not self.old.failed
 
     @property
+    def unsteady(self) -> bool:
+        return self.change == "flaky" or self.less_reliable
+
+    @property
     def label(self) -> str:
         was_and_now = f"was {self.old.counts}, now {self.new.counts}"
         if self.less_reliable:

@@ -41,6 +41,10 @@ class Cast(Record):
     judge_prompt: str = ""
     handoff: str = ""
 
+    def fits(self, other: Self) -> bool:
+        """Whether every model that played here would play there too."""
+        return all(model in ("", getattr(other, role)) for role, model in self)
+
     @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.customer, self.agent, self.handoff, self.judge))))

@@ -76,7 +76,11 @@ class Run(Record):
 
     @property
     def complete(self) -> bool:
-        return self.status == "finished" and not self.tally.errors and not self.stop_reason
+        return (
+            self.status == "finished"
+            and not self.tally.errors
+            and not (self.stop_reason and self.tally.total < self.planned)
+        )
 
 
 class Result(Record):

@@ -44,6 +44,7 @@ class Allowance:
         self._months: dict[str, Counter[str]] = {}
         self._reserved: Counter[str] = Counter()
         self._released = asyncio.Event()
+        self.shutting_down = False
 
     @asynccontextmanager
     async def reserve(self, caps: Caps, most: int, writer: Writer) -> AsyncIterator[Reservation]:

@@ -43,8 +43,8 @@ async def run_chats(session: Session) -> None:
     start = STARTING_CONCURRENCY if spec.settings.runs_elsewhere else USUAL_START
     async with open_services(db, session.around, run.concurrency, start) as services:
         player = Player(session, services, caps, run.version, spec)
-        comparer = Comparer(player)
-        suite = await asyncio.to_thread(_progress_so_far, player, plan)
+        comparer = Comparer(player, run.but(id=plan.stands_in_for or run.id))
+        suite = await asyncio.to_thread(_progress_so_far, comparer, plan)
         try:
             await together(_run_test(comparer, test, plan) for test in suite)
         except RunStopped as stop:
@@ -69,7 +69,10 @@ async def _run_test(comparer: Comparer, test: _Progress, plan: ChatPlan) -> None
     comparison = await _compare(comparer, test)
     if plan.confirm and comparison.change == "unconfirmed" and not comparison.replayed:
         now = list(test.played.values())
-        confirmed = await comparer.confirm(test.saved, test.baseline, now, comparison, test.confirmations)
+        # Its baseline may have been cleared since, which leaves nothing to confirm against.
+        confirmed = comparison.but(replayed=True)
+        if test.baseline:
+            confirmed = await comparer.confirm(test.saved, test.baseline, now, comparison, test.confirmations)
         await session.writer.stored()
         await asyncio.to_thread(results.replace_comparison, session.db, confirmed)
 
@@ -86,11 +89,12 @@ def _repeats_left(test: _Progress, session: Session) -> list[int]:
     return [repeat for repeat in range(1, session.run.repeats + 1) if repeat not in test.played]
 
 
-def _progress_so_far(player: Player, plan: ChatPlan) -> list[_Progress]:
+def _progress_so_far(comparer: Comparer, plan: ChatPlan) -> list[_Progress]:
+    player = comparer.current
     run, db = player.session.run, player.session.db
     suite = tests.at(db, plan.revisions)
     bases = [basis(saved, cast_for(player.spec.settings, saved.test, player.services.connection)) for saved in suite]
-    baselines = results.baselines(db, run, bases)
+    baselines = results.baselines(db, comparer.as_of, bases)
     earlier = [result for group in baselines.values() for result in group]
     stored = defaultdict(list)
     for result in (own := results.of_run(db, run.id)):

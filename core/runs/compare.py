@@ -1,12 +1,13 @@
 """One test beside its baseline: did it change, is that real, and which edit did it?"""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from core.records.admin_only import withdrawn
 from core.records.change import Comparison, Edit
 from core.records.errors import RunStopped
 from core.records.outcome import Tally
-from core.records.run import Result
+from core.records.run import Result, Run
 from core.records.saved import SavedTest
 from core.runs.edits import edits_between, that_matter, touching
 from core.runs.evidence import MOST_CHATS, Evidence
@@ -27,6 +28,8 @@ class Earlier:
 @dataclass
 class Comparer:
     current: Player
+    as_of: Run
+    """Only runs before this one are compared with."""
     _earlier: dict[tuple[int, str], Earlier] = field(default_factory=dict)
 
     async def compare(
@@ -40,8 +43,9 @@ class Comparer:
             return comparison
         old, first = Tally.of(played.result.verdict for played in baseline), baseline[0].result
         comparison = comparison.but(old=old, baseline_id=first.id, baseline_version=first.version)
-        if before and before.change == "flaky" and all(played.result.carried_from for played in now):
-            return comparison.but(change="flaky", old=before.old, new=before.new)
+        # A carried-over chat is no new evidence, so it cannot settle an earlier doubt.
+        if before and before.unsteady and all(played.result.carried_from for played in now):
+            return before.but(run_id=run_id, replayed=True)
         if not new.judged or not Evidence(old, new).flipped:
             return comparison.but(change="flaky" if new.mixed else "same")
         return self._concluded(comparison, await self._evidence(baseline, now), baseline, now)
@@ -54,8 +58,7 @@ class Comparer:
         players = {"old": self._known_to(baseline[0]).player, "new": self.current}
         verdicts = {(result.purpose, result.repeat): result.verdict for result in done}
         while side := evidence.next_side():
-            tally: Tally = getattr(evidence, side)
-            repeat = tally.total + 1
+            repeat = (evidence.old if side == "old" else evidence.new).total + 1
             try:
                 verdict = verdicts.get((side, repeat)) or (await players[side].play(saved, side, repeat)).result.verdict
             except RunStopped:
@@ -63,22 +66,19 @@ class Comparer:
                 if side == "new":
                     raise
                 break
-            evidence = (
-                replace(evidence, old=tally.plus(verdict))
-                if side == "old"
-                else replace(evidence, new=tally.plus(verdict))
-            )
+            evidence = evidence.plus(side, verdict)
         return self._concluded(comparison.but(replayed=True), evidence, baseline, now)
 
     async def _evidence(self, baseline: list[Played], now: list[Played]) -> Evidence:
         session, first = self.current.session, baseline[0]
         old, new = (Tally.of(played.result.verdict for played in chats) for chats in (baseline, now))
         outside = self.current.spec.settings.runs_elsewhere
-        if not new.mixed and not any(played.result.used_a_model for played in (*baseline, *now)):
+        if not new.mixed and not any(p.result.used_a_model or p.result.overridden for p in (*baseline, *now)):
             return Evidence(old, new, certain=True)
-        record = await asyncio.to_thread(results.track_record, session.db, session.run, first.result, MOST_CHATS)
+        record = await asyncio.to_thread(results.track_record, session.db, self.as_of, first.result, MOST_CHATS)
         earlier = self._known_to(first)
-        if outside or earlier.player.spec.settings.runs_elsewhere or not earlier.edits:
+        was, is_now = earlier.player.spec.settings, self.current.spec.settings
+        if outside or was.runs_elsewhere or withdrawn(was, is_now) or not earlier.edits:
             # There is no old version to play, so its earlier results stand in for it.
             unchanged = not outside and not earlier.edits
             return Evidence(record if record.judged else old, new, can_replay_old=False, unchanged=unchanged)

@@ -3,13 +3,13 @@
 The constants were chosen against the simulation in tests/runs/test_evidence.py.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, log
 from statistics import fmean
 from typing import Literal
 
 from core.records.change import Change
-from core.records.outcome import Tally
+from core.records.outcome import Tally, Verdict
 
 WORKING, BROKEN = 0.9, 0.1
 """A real change: the test's pass rate on one version and on the other."""
@@ -50,6 +50,11 @@ class Evidence:
     @property
     def flipped(self) -> bool:
         return self.old.pass_rate != self.new.pass_rate and not (self.old.mixed and not self.new.failed)
+
+    def plus(self, side: Side, verdict: Verdict) -> "Evidence":
+        if side == "old":
+            return replace(self, old=self.old.plus(verdict))
+        return replace(self, new=self.new.plus(verdict))
 
     def next_side(self) -> Side | None:
         """The version to play once more, or None when the evidence is clear or enough has been spent."""

@@ -14,6 +14,8 @@ class ChatPlan(Record):
     """Reuse each baseline's answers until a request differs."""
     confirm: bool = False
     """Play flipped tests again until it is clear whether they changed."""
+    stands_in_for: str = ""
+    """The run whose errors this one plays again. Baselines are looked for before that run."""
 
 
 def basis(saved: SavedTest, cast: Cast) -> str:

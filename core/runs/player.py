@@ -75,7 +75,13 @@ class Player:
                 def count_reply() -> None:
                     messages.used += journal.went_live or not journal.reused_answers
 
-                outcome = await play(agent, test, journal, count_reply)
+                try:
+                    outcome = await play(agent, test, journal, count_reply)
+                except asyncio.CancelledError:
+                    # It will resume from its journal, and count these replies then.
+                    if self.session.allowance.shutting_down and not self.spec.settings.runs_elsewhere:
+                        messages.used = 0
+                    raise
                 if replaying and _repeats(replaying, outcome, journal):
                     messages.used = 0
                 return outcome

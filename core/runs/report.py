@@ -63,9 +63,9 @@ class Report:
 
     @property
     def tone(self) -> Tone:
-        if any(test.tally.failed and test.comparison.change not in ("flaky", "unconfirmed") for test in self.tests):
+        if any(test.tally.failed and test.comparison.change in ("new", "same", "regressed") for test in self.tests):
             return "bad"
-        return "unsure" if self._reservations() or self._doubts() or self._gaps() else "good"
+        return "unsure" if self.run.tally.failed or self._reservations() or self._doubts() or self._gaps() else "good"
 
     @property
     def headline(self) -> str:
@@ -73,6 +73,8 @@ class Report:
         fixed = [f"{_are(len(tests), 'test')} fixed."] if (tests := self._changed("fixed")) else []
         if not problems:
             passed = "The test passed." if len(self.tests) == 1 else f"All {len(self.tests):,} tests passed."
+            if self.run.tally.failed:
+                passed = f"{self.run.tally.sentence}."
             problems = [f"Nothing broke. {passed}" if self.findings.edits and not fixed else passed]
         return " ".join([*problems, *fixed, *self._gaps()])
 
@@ -134,7 +136,8 @@ def report_of(db: Database, run: Run, only_test: str | None = None) -> Report:
         confirmations = tuple(result for result in played if result.purpose != "main")
         tally = Tally.of(result.verdict for result in repeats)
         comparison = comparisons.get(test_id) or Comparison(run_id=run.id, test_id=test_id, change="new", new=tally)
-        if any(result.overridden and not result.carried_from for result in repeats):
+        outdated = comparison.new.pass_rate != tally.pass_rate and not comparison.unsteady
+        if any(result.overridden and (outdated or not result.carried_from) for result in repeats):
             comparison = _after_override(comparison, tally)
         tests.append(TestReport(repeats, confirmations, comparison, tally))
     tests.sort(key=lambda test: (["fail", "error", "pass"].index(test.verdict), _urgency(test)))

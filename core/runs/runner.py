@@ -80,6 +80,7 @@ class Runner:
         self.wait(run_id, 10)
 
     def close(self) -> None:
+        self.allowance.shutting_down = True
         for active in list(self._active.values()):
             self.stop(active.run_id, "interrupted")
         self._loop.call_soon_threadsafe(self._loop.stop)

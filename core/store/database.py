@@ -13,7 +13,7 @@ from pydantic_core import from_json, to_json
 
 from core.records.base import Json, Record
 from core.records.errors import Invalid, RehearsalError
-from core.store.migrate import applied_migrations, copy_database, migrate
+from core.store.migrate import applied_migrations, copy_database, migrate, quoted
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -164,13 +164,19 @@ def until_edited(read: Callable[Concatenate[Database, P], T]) -> Callable[Concat
     return remembering
 
 
-def check_backup(file: Path) -> None:
-    """Raises unless this is a workspace that this version can open."""
+def read_backup(file: Path, copy_to: Path | None = None) -> None:
+    """Raises unless this is a workspace that this version can open.
+
+    The copy reads all of it, so it finds damage, and includes any log of last writes that lies beside it.
+    """
     try:
-        with duckdb.connect(file, read_only=True, config=_OPTIONS) as connection:
+        with duckdb.connect(config=_OPTIONS) as connection:
+            connection.execute(f"ATTACH {quoted(file)} AS backup (TYPE duckdb, READ_ONLY); USE backup")
             applied_migrations(connection)
-    except duckdb.Error:
-        raise Invalid(f"{file} is not a Rehearsal backup.") from None
+            if copy_to:
+                copy_database(connection, copy_to)
+    except duckdb.Error as error:
+        raise Invalid(f"{file} is not a Rehearsal backup, or cannot be read whole. ({_cause(error)})") from None
 
 
 AMONG = "(SELECT unnest(from_json(?, '[\"TEXT\"]')))"
@@ -185,9 +191,12 @@ def _naive(moment: datetime) -> datetime:
     return moment.astimezone(UTC).replace(tzinfo=None)
 
 
+def _cause(error: duckdb.Error) -> str:
+    return str(error).splitlines()[0]
+
+
 def _storage_failed(error: duckdb.Error) -> StorageFailed:
-    cause = str(error).splitlines()[0]
-    return StorageFailed(f"The workspace could not be read or saved. Is the disk full? ({cause})")
+    return StorageFailed(f"The workspace could not be read or saved. Is the disk full? ({_cause(error)})")
 
 
 _READERS: dict[str, Any] = {"JSON": from_json, "TIMESTAMP": lambda moment: moment.replace(tzinfo=UTC)}

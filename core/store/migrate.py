@@ -36,11 +36,15 @@ def copy_database(connection: duckdb.DuckDBPyConnection, target: Path) -> None:
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
     [(source,)] = connection.execute("SELECT current_database()").fetchall()
-    quoted = str(partial).replace("'", "''")
-    connection.execute(f"ATTACH '{quoted}' AS target")
+    connection.execute(f"ATTACH {quoted(partial)} AS target")
     try:
         partial.chmod(0o600)
         connection.execute(f'COPY FROM DATABASE "{source}" TO target')
     finally:
         connection.execute("DETACH target")
     partial.replace(target)
+
+
+def quoted(file: Path) -> str:
+    """ATTACH takes no parameters."""
+    return "'" + str(file.resolve()).replace("'", "''") + "'"

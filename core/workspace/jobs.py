@@ -5,13 +5,14 @@ from pkgutil import resolve_name
 from typing import TypeVar
 
 from core.agents import Services
+from core.records.admin_only import withdrawn
 from core.records.base import Json, Record, new_id, now
-from core.records.errors import Invalid, NotFound
+from core.records.errors import Conflict, Invalid, NotFound
 from core.records.models import Connection
 from core.records.run import ModelChoice, Run, RunOptions
 from core.runs.runner import Job
 from core.runs.session import Surroundings, open_services
-from core.store import runs
+from core.store import agents, runs
 from core.workspace import models, secrets
 from core.workspace.access import Actor, needs
 from core.workspace.opened import Workspace
@@ -76,6 +77,10 @@ def launch(
 @needs("editor")
 def continue_run(actor: Actor, run: Run, plan: Record | None = None) -> Run:
     """Does what the run's plan, or a new `plan`, still lacks, with the models that it started with."""
+    if run.job == "chats":
+        as_run, current = agents.spec(actor.db, run.subject_id, run.version), agents.get(actor.db, run.subject_id)
+        if withdrawn(as_run.settings, current.settings):
+            raise Conflict("An admin has changed where this agent's requests go since this run. Start a new run.")
     connection = models.connection(actor.workspace).but(names=run.names)
     if run.endpoint and run.endpoint != _identity(connection):
         raise Invalid("This run used a model endpoint that is not connected now. Connect it again, or start a new run.")

@@ -1,6 +1,7 @@
 """Starting a run of an agent's tests, with what it may use shown first."""
 
-from core.records.change import Edit
+import streamlit as st
+
 from core.records.run import RunRequest
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
@@ -9,8 +10,8 @@ from core.runs.estimate import Estimate, dollars, price
 from core.workspace import Actor, local_model, runs
 from core.workspace.overview import LastRun, Standing
 from pages.parts import widgets
-from pages.parts.screens import go
-from pages.parts.text import ago
+from pages.parts.screens import go, link
+from pages.parts.text import ago, md
 
 
 def start(actor: Actor, agent: SavedAgent, request: RunRequest) -> None:
@@ -18,6 +19,30 @@ def start(actor: Actor, agent: SavedAgent, request: RunRequest) -> None:
     with widgets.refusals_shown():
         runs.start(actor, agent.id, request)
         go("results", agent=agent.id)
+
+
+def offer(actor: Actor, standing: Standing) -> None:
+    """The one button, with why to press it and what it may use."""
+    person, why, urgent = actor.person, state_of_checking(standing), standing.has_changes or not standing.last
+    checking, playable, pressed = standing.last is not None, bool(standing.estimate.messages), False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.markdown(f"**{md(why)}**" if urgent else md(why))
+            if not playable:
+                st.caption("Its tests need a model, and none is connected.")
+            elif person.can("editor"):
+                st.caption(md(estimate_sentence(actor, standing.estimate, confirms=checking)))
+        if playable and person.can("editor"):
+            pressed = st.button(
+                "Check changes" if checking else "Run all",
+                key=f"start-{standing.agent.id}",
+                type="primary" if urgent else "secondary",
+                icon=":material/published_with_changes:" if checking else ":material/play_arrow:",
+            )
+        elif person.can("admin"):
+            link("settings", "Connect a model", "arrow_forward")
+    if pressed:
+        start(actor, standing.agent, RunRequest(changed=checking))
 
 
 def state_of_checking(standing: Standing) -> str:
@@ -35,14 +60,10 @@ def state_of_checking(standing: Standing) -> str:
     return " ".join(said)
 
 
-def unchecked_sentence(edits: list[Edit]) -> str:
-    return f"{describe(edits).capitalize()} changed since the last check."
-
-
 def _changes(standing: Standing, last: LastRun) -> list[str]:
     said = []
     if standing.unchecked:
-        said.append(unchecked_sentence(standing.unchecked))
+        said.append(f"{describe(standing.unchecked).capitalize()} changed since the last check.")
     if notes := standing.notes:
         more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
         said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import streamlit as st
 
+from core.records.base import digest
 from core.records.change import Edit
 from core.records.errors import NotFound
 from core.records.text import counted, listed
@@ -35,7 +36,7 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
     run, comparison = report.run, broken[0].comparison
     old_version = comparison.baseline_version or run.version
     old, new = (text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (old_version, run.version))
-    key = f"{edit.part}-{edit.key}-{comparison.has_cause}"
+    key = digest([edit.as_json(), comparison.has_cause])
     with st.container(border=True):
         st.subheader(md(f"{'Cause' if comparison.has_cause else 'Suspect'}: {blame(edit)}"), anchor=False)
         if old == new:

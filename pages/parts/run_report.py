@@ -10,7 +10,7 @@ from core.records.run import Run
 from core.records.text import counted, fold, shorten
 from core.runs.estimate import dollars, price
 from core.runs.report import Report, TestReport
-from core.workspace import Actor, jobs, reports, runs
+from core.workspace import Actor, follow_ups, jobs, reports, runs
 from pages.parts import result_files, review_marks, run_findings, uploads, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
@@ -92,11 +92,11 @@ def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
     if run.status == "interrupted" and st.button("Resume", type="primary"):
         pressed = partial(jobs.continue_run, actor, run)
     if run.tally.errors and run.job == "chats" and st.button("Re-run errors", type="primary", icon=":material/replay:"):
-        pressed = partial(runs.rerun_errors, actor, run.id)
+        pressed = partial(follow_ups.rerun_errors, actor, run.id)
     if run.status == "finished" and (flips := len(report.confirmable)):
         why = "Plays each of these tests again, up to 7 times on each version, to tell a real change from noise."
         if st.button(f"Confirm {counted(flips, 'flip')}", type="primary", help=why):
-            pressed = partial(runs.confirm_flips, actor, run.id)
+            pressed = partial(follow_ups.confirm_flips, actor, run.id)
     return pressed
 
 

@@ -70,7 +70,7 @@ def test_tests_come_in_whole_or_not_at_all_and_everything_goes_out_again(dashboa
     sees(page, "2 tests: 1 new and 1 changed.")
     settle(page)
     page.get_by_text("These are real messages").click()
-    sees(page, "Untick any")
+    sees(page, "Untick one")
     settle(page)
     click(page, "Import 2 tests")
     sees(page, "Imported 2 tests.")

@@ -108,3 +108,10 @@ def test_the_limit_drops_once_for_a_burst_of_refusals_and_grows_back():
     for _ in range(100):
         throttle.succeeded()
     assert throttle.limit == 50
+
+
+async def test_a_placeholder_key_does_not_eat_the_word_in_replies(played, provider, open_services, monkeypatch):
+    monkeypatch.setattr("tests.fakes.provider.KEY", "anything")
+    provider.on["agent"] = "Is there anything else?"
+    outcome = await played(services=await open_services(provider.connection()), must_say="anything else")
+    assert outcome.verdict == "pass"

@@ -1,7 +1,6 @@
 """A simulated suite, put through the real decision code. `python -m tests.runs.simulation` prints its figures."""
 
 import random
-from dataclasses import replace
 
 from core.records.outcome import Tally
 from core.runs.evidence import Evidence
@@ -13,14 +12,14 @@ def check(rng, old_rate, new_rate):
     """One test's change, and the chats that confirming it took."""
     rates = {"old": old_rate, "new": new_rate}
 
-    def play(side, tally):
-        return tally.plus("pass" if rng.random() < rates[side] else "fail")
+    def play(side):
+        return "pass" if rng.random() < rates[side] else "fail"
 
-    evidence = Evidence(play("old", Tally()), play("new", Tally()))
+    evidence = Evidence(Tally.of([play("old")]), Tally.of([play("new")]))
     if not evidence.flipped:
         return "same", 0
     while side := evidence.next_side():
-        evidence = replace(evidence, **{side: play(side, getattr(evidence, side))})
+        evidence = evidence.plus(side, play(side))
     return evidence.change(), evidence.old.total + evidence.new.total - 2
 
 

@@ -3,8 +3,10 @@ import itertools
 import pytest
 from aiohttp import web
 
-from core.workspace import agents, limits, reports, runs, tests
-from tests.fakes.provider import FakeProvider, failure, in_turn
+from core.records.limits import Limits
+from core.records.review import Opinion
+from core.workspace import agents, follow_ups, limits, reports, reviews, tests
+from tests.fakes.provider import FakeProvider, failure, in_turn, tool_call
 from tests.fakes.server import LoopbackServer
 from tests.support import asks
 
@@ -198,7 +200,7 @@ def test_after_run_all_a_flip_waits_to_be_confirmed(shop, connected):
     agent.write("Returns", EDITED)
     report = agent.run()
     assert (report.tests[0].comparison.change, report.tests[0].confirmations) == ("unconfirmed", ())
-    confirmed = agent.finish(runs.confirm_flips(agent.actor, report.run.id))
+    confirmed = agent.finish(follow_ups.confirm_flips(agent.actor, report.run.id))
     assert confirmed.headline == "1 test broke because of the edit to Returns."
     assert confirmed.run.tally == report.run.tally
 
@@ -232,3 +234,68 @@ def test_the_report_is_one_page_in_which_markup_stays_text(checked):
     assert "Cause: the edit to Returns" in page
     assert "<img" not in page
     assert "&lt;img" in page
+
+
+def test_a_carried_over_pass_does_not_settle_a_doubt(shop, connected):
+    now = in_turn("30 days", "No", "30 days", "No", "30 days")
+    connected.on["agent"] = lambda call: now(call) if "Be brief" in call.text else "30 days"
+    agent = shop(TESTS[:1])
+    agent.run(repeat=5)
+    agent.set(instructions="Be brief.")
+    agent.run(changed=True, repeat=5, concurrency=1)
+    assert agent.run(changed=True).headline == "1 test is less reliable since this change."
+
+
+def test_a_fixed_test_that_failed_once_is_not_said_to_have_passed(shop, connected):
+    connected.on["agent"] = in_turn(*["No"] * 11, "30 days")
+    agent = shop(TESTS[:1])
+    agent.run(repeat=10)
+    agent.set(instructions="Be brief.")
+    report = agent.run(repeat=10)
+    assert (report.headline, report.tone) == ("90% passed, 9 of 10. 1 test is fixed.", "unsure")
+
+
+def test_rerunning_errors_plays_them_and_still_names_the_cause(shop, connected):
+    connected.on["agent"] = quotes_its_articles
+    agent = shop(TESTS[:1], ARTICLES)
+    agent.run(repeat=3)
+    agent.write("Returns", EDITED)
+    connected.on["agent"] = in_turn(failure(400), quotes_its_articles)
+    first = agent.run(changed=True, repeat=3)
+    again = agent.finish(follow_ups.rerun_errors(agent.actor, first.run.id))
+    assert (again.headline, again.run.carried_over) == ("1 test broke because of the edit to Returns.", 2)
+
+
+def test_an_overridden_rule_failure_is_not_blamed_on_an_unrelated_edit(shop):
+    agent = shop([asks("Returns", "return", must_say="a month")], ARTICLES, kind="faq")
+    reviews.give(agent.actor, agent.run().tests[0].telling.id, Opinion(verdict="pass"))
+    agent.write("Gifts", "No gifts.")
+    assert agent.run().tests[0].comparison.change == "unconfirmed"
+
+
+def test_confirming_never_calls_an_address_that_an_admin_has_withdrawn(shop, connected):
+    heard = []
+
+    async def old_server(request):
+        heard.append(request.path)
+        return web.json_response("30 days" if request.path == "/old" else "14 days")
+
+    connected.on["agent"] = lambda call: (
+        call.last if call.body["messages"][-1]["role"] == "tool" else tool_call("terms")
+    )
+    with LoopbackServer(old_server) as server:
+        action = {"name": "terms", "method": "GET", "url": f"{server.address}/old"}
+        agent = shop([{**TESTS[0], "allow_read_only_actions": True}], actions=[action])
+        agent.run()
+        agent.set(actions=[{**action, "url": f"{server.address}/new"}])
+        assert agent.run(changed=True).tests[0].comparison.change == "regressed"
+    assert heard.count("/old") == 1
+
+
+def test_a_flip_whose_baseline_was_cleared_stays_unconfirmed(shop, connected):
+    connected.on["agent"] = in_turn("30 days", "No")
+    agent = shop(TESTS[:1])
+    limits.save(agent.actor, Limits(runs_kept=1))
+    agent.run()
+    report = agent.finish(follow_ups.confirm_flips(agent.actor, agent.run().run.id))
+    assert (report.tests[0].comparison.change, report.confirmable, report.run.complete) == ("unconfirmed", [], True)

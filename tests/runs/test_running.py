@@ -6,9 +6,10 @@ from core.records.errors import Conflict, Invalid
 from core.records.limits import Limits
 from core.records.run import RunRequest
 from core.runs.estimate import dollars, price
-from core.workspace import agents, jobs, limits, runs, tests
-from tests.fakes.provider import MODEL, failure, in_turn
-from tests.support import asks, until
+from core.workspace import Actor, Workspace, agents, follow_ups, jobs, limits, runs, tests
+from tests.fakes.provider import MODEL, failure, in_turn, tool_call
+from tests.fakes.server import LoopbackServer
+from tests.support import Shop, asks, until
 
 
 def played_by_a_model(count, **fields):
@@ -39,7 +40,7 @@ def test_rerunning_errors_makes_a_new_whole_run_and_plays_only_them(shop, connec
     assert agent.agent.checked_version is None
     connected.on.clear()
     connected.calls.clear()
-    second = agent.finish(runs.rerun_errors(agent.actor, first.run.id))
+    second = agent.finish(follow_ups.rerun_errors(agent.actor, first.run.id))
     assert (second.run.tally.passed, second.run.carried_over, second.run.whole) == (3, 2, True)
     assert [call.last for call in connected.calls] == ["0"]
     assert jobs.get(agent.actor, first.run.id).tally.errors == 1
@@ -177,3 +178,56 @@ def test_old_runs_are_kept_unless_an_admin_sets_a_retention(shop, owner):
     limits.save(owner, Limits(runs_kept=1))
     single = agent.run(tests=["A"]).run.id
     assert [run.id for run in jobs.recent(owner, agent.id)] == [single, whole[-1]]
+
+
+@pytest.mark.parametrize("since", ["a newer run", "a new test", "another model"])
+def test_rerunning_errors_cannot_pass_old_results_off_as_todays(shop, connected, monkeypatch, since):
+    connected.on["agent"] = lambda call: failure(400)(call) if call.last == "0" else None
+    agent = shop([asks(f"T{n}", str(n), must_say="glad") for n in range(2)])
+    first = agent.run().run
+    {
+        "a newer run": agent.run,
+        "a new test": lambda: agent.add_tests(asks("New", must_say="never")),
+        "another model": lambda: monkeypatch.setenv("OPENAI_MODEL", "other-model"),
+    }[since]()
+    with pytest.raises(Conflict, match="Start a new run"):
+        follow_ups.rerun_errors(agent.actor, first.id)
+
+
+def test_a_bot_that_is_no_longer_a_test_instance_is_not_resumed(shop, workspace):
+    async def silent(request):
+        await asyncio.sleep(60)
+
+    with LoopbackServer(silent) as server:
+        endpoint = {"url": server.address, "body": {"text": "{message}"}, "reply": "answer", "test_instance": True}
+        agent = shop([asks("Hi", must_say="hello")], kind="http", endpoint=endpoint)
+        workspace.runner.stop(agent.start().id, "interrupted")
+        agent.set(endpoint={**endpoint, "test_instance": False})
+        with pytest.raises(Conflict, match="An admin has changed"):
+            jobs.resume(agent.actor, agent.id)
+
+
+def test_a_chat_resumed_after_a_restart_counts_each_reply_once(home, connected):
+    hold(connected, "agent", unless=lambda call: call.last != "Three")
+    with Workspace.open(home) as workspace:
+        agent = Shop.create(Actor.local(workspace), [{"name": "T", "script": "One\nTwo\nThree", "must_say": "glad"}])
+        agent.start()
+        until(lambda: len(connected.calls) == 3)
+    connected.on.clear()
+    with Workspace.open(home) as workspace:
+        jobs.wait(actor := Actor.local(workspace), jobs.resume(actor, agent.id).id)
+        assert limits.messages_this_month(actor) == {agent.id: 3}
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "cause"),
+    [("OPENAI_API_KEY", "sk-\u200babc", "no key has"), ("OPENAI_BASE_URL", "http://127.0.0.1:port/v1", "is not one")],
+)
+def test_a_mistyped_key_or_address_is_named(shop, connected, monkeypatch, variable, value, cause):
+    monkeypatch.setenv(variable, value)
+    assert cause in shop([asks("Hi", must_say="glad")]).run().run.stop_reason
+
+
+def test_deeply_nested_arguments_do_not_stop_a_run(shop, connected):
+    connected.on["agent"] = in_turn(tool_call("unknown", '{"a":' * 300 + "1" + "}" * 300), "Glad")
+    assert shop([asks("Hi", must_say="glad")], tools=["orders"]).run().run.tally.passed == 1

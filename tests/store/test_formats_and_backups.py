@@ -1,5 +1,7 @@
 import asyncio
 import shutil
+import subprocess
+import sys
 
 import duckdb
 import pytest
@@ -82,3 +84,22 @@ def test_a_file_that_is_no_backup_is_neither_restored_nor_overwritten(workspace,
     with pytest.raises(Conflict, match="left alone"):
         backups.back_up(Actor.local(workspace), file)
     assert file.read_text() == written
+
+
+def test_a_damaged_backup_replaces_nothing(cli, tmp_path):
+    cli("run", "sample-faq")
+    cli("backup", file := tmp_path / "backup")
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 6 // 10])
+    assert cli("restore", file, "--overwrite").status == 2
+    assert len(cli("history", "sample-faq", "--json").json) == 1
+
+
+def test_the_workspace_that_a_restore_replaced_comes_back_with_its_last_writes(cli, home, tmp_path):
+    cli("backup", tmp_path / "backup")
+    killed = "import os; from core.paths import *; from core.workspace import *; from core.store import settings; "
+    killed += "settings.put(Workspace.open(workspace_home()).db, 'last', 1); os._exit(0)"
+    subprocess.run([sys.executable, "-c", killed], check=True)
+    cli("restore", tmp_path / "backup", "--overwrite")
+    assert cli("restore", *home.glob("before-restore-*.duckdb"), "--overwrite").status == 0
+    with Workspace.open(home) as workspace:
+        assert settings.get(workspace.db, "last") == 1

@@ -6,7 +6,7 @@ from core.api.routing import Call, route
 from core.api.shapes import run_summary, whole_run
 from core.records.base import Record
 from core.runs.estimate import price
-from core.workspace import jobs, runs
+from core.workspace import follow_ups, jobs, runs
 
 
 class Waiting(Record):
@@ -46,10 +46,10 @@ def cancel(call: Call, run_id: str) -> object:
 def rerun_errors(call: Call, run_id: str) -> object:
     from core.workspace import suite_runs
 
-    of_its_kind = suite_runs if jobs.get(call.actor, run_id).job == "prompts" else runs
+    of_its_kind = suite_runs if jobs.get(call.actor, run_id).job == "prompts" else follow_ups
     return run_summary(of_its_kind.rerun_errors(call.actor, run_id))
 
 
 @route("POST", "/runs/{id}/confirm")
 def confirm_flips(call: Call, run_id: str) -> object:
-    return run_summary(runs.confirm_flips(call.actor, run_id))
+    return run_summary(follow_ups.confirm_flips(call.actor, run_id))
