@@ -4,13 +4,16 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Self
 
-from charset_normalizer import from_bytes
-
 from core.files.limits import MAX_FILE_BYTES, MB
 from core.records.errors import Invalid
 from core.records.text import clean
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Unicode, and what Windows saves for each script. Its other Latin encodings are left out: in a short file they
+# cannot be told from the Western one, which would then be misread.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp950", "cp949"),
+]
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,14 @@ class Upload:
 
     def text(self) -> str:
         """The contents, with plain line ends."""
-        # The smallest sample, so that valid bytes decide, and not how much the text looks like prose.
-        decoded = from_bytes(
-            self.data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
-        if decoded is None or "\0" in (text := str(decoded)):
+        from chardet import detect
+
+        found = detect(self.data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None)
+        try:
+            text = self.data.decode(found["encoding"] or "utf-8")
+        except UnicodeError:
+            text = None
+        if text is None or "\0" in text:
             raise Invalid(f"{self.name} cannot be read as text. Save it again, choosing UTF-8.")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 

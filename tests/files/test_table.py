@@ -63,6 +63,22 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Где моя посылка?"),
+        ("cp1253", "Πού είναι το δέμα μου"),
+        ("cp1255", "איפה החבילה שלי"),
+        ("cp932", "返品したいです。荷物はどこですか"),
+        ("gbk", "我的包裹在哪里"),
+        *(("cp1252", text) for text in ["It’s £5", "5°C", "Ça coûte 5 €", "Größe", "a\xa0b"]),
+        *(("utf-8", text) for text in ["€4.90", "naïve résumé™", "a\x01\x01b"]),
+    ],
+)
+def test_a_short_file_keeps_its_letters_in_any_script(encoding, text):
+    assert pairs(table(f"question;article\r\n{text};A\r\n".encode(encoding))) == [(text, "A")]
+
+
+@pytest.mark.parametrize(
     ("name", "text"),
     [
         ("t.json", json.dumps([{"Asked": asked, "article": article} for asked, article in ROWS])),
