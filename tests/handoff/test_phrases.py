@@ -35,6 +35,10 @@ def cases(lines):
     I'd like an agent now
     This is useless. Human please
     Are you a bot? Transfer me to an operator
+    Could I have a word with the store manager?
+    Please have someone from your team contact me
+    Switch me to support
+    I want a callback
     Je veux parler à un conseiller
     je voudrais parler a quelqu’un svp
     Passez-moi un responsable
@@ -69,6 +73,9 @@ def test_a_request_for_a_person_is_heard(text):
     Can I transfer my ticket to another person?
     Can you transfer to someone else's account?
     How do I contact human resources?
+    Can I switch to the team edition?
+    How do I connect to a support stand?
+    Do you need a person to sign for it?
     Êtes-vous un humain ?
     Je parle à un robot ou à un humain ?
     Pas besoin de parler à un conseiller
@@ -77,6 +84,7 @@ def test_a_request_for_a_person_is_heard(text):
     J'ai parlé à un conseiller hier
     Je vais en parler à quelqu'un chez moi
     Une table pour une personne
+    Le vélo doit être rappelé ?
 """)
 def test_a_mention_or_a_refusal_is_no_request(text):
     assert not asks_for_person(text, PLAIN)
@@ -95,6 +103,8 @@ def test_a_mention_or_a_refusal_is_no_request(text):
     That didn't work.
     That still isn't helping
     You can't help me
+    You didn't answer me
+    You already said that
     C'est faux.
     Ça ne m'aide pas du tout
     ca m aide pas
