@@ -50,6 +50,8 @@ class Scope:
     async def learn(cls, examples: tuple[str, ...], embedder: Embedder) -> Self:
         import numpy as np
 
+        # The examples may all be in the cache, which would hide a model that cannot be loaded until mid-chat.
+        await embedder.embed(examples[:1], keep=False)
         vectors = await embedder.embed(examples)
         among_themselves = vectors @ vectors.T
         np.fill_diagonal(among_themselves, -1)

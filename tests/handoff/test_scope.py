@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from core.handoff import Triggers
@@ -5,9 +7,10 @@ from core.handoff.measure import Labelled, measure
 from core.llm import Model
 from core.llm.embeddings import Embedders
 from core.records.chat import Message
-from core.records.errors import Invalid
+from core.records.errors import Invalid, RunStopped
 from core.records.handoff import HandoffSettings
 from core.records.journal import NoJournal
+from tests.fakes.embeddings import MemoryCache
 from tests.fakes.provider import MODEL, failure
 
 THINGS = ["parcel", "bike", "helmet", "refund", "invoice", "lamp", "saddle", "lock"]
@@ -71,6 +74,19 @@ async def test_a_model_is_asked_only_about_unclear_cases(scoped, provider):
     assert await triggers.on_message(chat("where is my parcel")) is None
     assert provider.calls == []
     assert await triggers.on_message(chat("wo bleibt das Paket")) is None
+    assert len(provider.of("Screening")) == 1
+
+
+async def test_cached_examples_do_not_hide_that_their_model_is_gone(provider, open_services):
+    async def gone(texts):
+        raise RunStopped("It could not be loaded.")
+
+    services, settings = await open_services(provider.connection()), HandoffSettings(scope_examples=EXAMPLES)
+    embedder = replace(services.embedders.endpoint("bag"), cache=MemoryCache())
+    await Triggers.prepare(settings, "en", embedder, has_model=True)
+    triggers = await Triggers.prepare(settings, "en", replace(embedder, encode=gone), has_model=True)
+    model = Model("handoff", MODEL, services.client, NoJournal())
+    assert await triggers.using(model).on_message(chat("where is my parcel")) is None
     assert len(provider.of("Screening")) == 1
 
 
