@@ -6,8 +6,7 @@ from core.cli import INCOMPLETE
 from core.cli.client import connect
 from core.cli.folders import agent_folder
 from core.cli.output import say, say_json
-from core.files.typed import read_rows
-from core.files.upload import Upload
+from core.files import Upload, read_rows
 from core.handoff.measure import Labelled, Measurement
 from core.records.outcome import percent
 from core.records.run import ModelChoice

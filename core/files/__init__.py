@@ -20,9 +20,8 @@ from core.files.problems import Problems
 from core.files.sheets import SheetFormat, write_table
 from core.files.table import TABLE_TYPES, Row, Table, read_table
 from core.files.tests import TestFile, TestFormat, read_tests, write_tests
-from core.files.typed import parse_typed, read_yaml, read_yaml_record
+from core.files.typed import read_rows, read_yaml_record
 from core.files.upload import Upload
-from core.files.yaml_text import write_yaml
 
 __all__ = [
     "ARTICLE_TYPES",
@@ -46,17 +45,16 @@ __all__ = [
     "file_stem",
     "guess_columns",
     "name_key",
-    "parse_typed",
     "read_agent_folder",
     "read_agent_zip",
     "read_articles",
     "read_chats",
     "read_number",
     "read_pasted_chat",
+    "read_rows",
     "read_table",
     "read_tests",
     "read_whole_number",
-    "read_yaml",
     "read_yaml_record",
     "read_yes_no",
     "without_html",
@@ -64,5 +62,4 @@ __all__ = [
     "write_agent_zip",
     "write_table",
     "write_tests",
-    "write_yaml",
 ]

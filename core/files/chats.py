@@ -28,7 +28,9 @@ _COLUMNS = {
     "customer_id": ("customer", "user id", "visitor id", "contact id", "client", "id client"),
     "time": ("timestamp", "date", "created at", "sent at", "started at", "at", "heure", "horodatage"),
     "id": (),
+    "handoff": (),
 }
+_NO_HANDOFF = ("no", "non", "false", "0", "none")
 _UNSEEN_ROLES = {"system", "developer", "tool", "function", "note", "event", "systeme"}
 
 
@@ -115,10 +117,12 @@ def _from_rows(chat_id: str, rows: list[Row], times: dict[int, datetime], proble
             problems.add(f"{row.place}, role", f'This must be customer or agent, not "{shorten(row["role"], 40)}".')
     # A "user id" column may hold each writer's id, and an agent's is the same in every chat.
     customer_first = sorted(rows, key=lambda row: role_of(row["role"]) != "customer")
+    reports = [row["handoff"] for row in rows if row["handoff"]]
     return RealChat(
         id=chat_id,
         transcript=tuple(messages),
         place=rows[0].place,
         customer_id=next((row["customer_id"] for row in customer_first if row["customer_id"]), ""),
         at=min(known, default=None),
+        extras={"handoff": min(reports, key=lambda report: name_key(report) in _NO_HANDOFF)} if reports else {},
     )

@@ -10,6 +10,8 @@ from core.files.upload import Upload, check_size
 from core.records.errors import Invalid
 
 _HTML_TAG = re.compile(r"</(p|div|span|a|b|i|u|em|strong|h[1-6]|li|ul|ol|td|table)>|<(br|p|li)\s*/?>", re.I)
+# As in <help@shop.example> or a<b, which a parser would drop along with what follows.
+_OPENS_NO_TAG = re.compile(r"<(?![/!?]|[a-z][\w:-]*(\s[^<>]*)?/?>)", re.I)
 _MARKDOWN_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _NOT_CONTENT = ("head", "title", "script", "style", "noscript", "template", "nav", "svg", "iframe")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -17,7 +19,8 @@ _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0
 
 def without_html(text: str) -> str:
     """Markdown for a text that is HTML; any other text as it is."""
-    return read_html(text)[1] if _HTML_TAG.search(_MARKDOWN_CODE.sub("", text)) else text
+    is_html = _HTML_TAG.search(_MARKDOWN_CODE.sub("", text))
+    return read_html(_OPENS_NO_TAG.sub("&lt;", text))[1] if is_html else text
 
 
 def read_html(html: str) -> tuple[str, str]:
@@ -28,10 +31,12 @@ def read_html(html: str) -> tuple[str, str]:
     # The wrapper keeps the parser from warning about a text that looks like a file name or XML.
     page = BeautifulSoup(f"<div>{html}</div>", "html.parser")
     title = " ".join(page.title.get_text().split()) if page.title else ""
-    articles = page.find_all("article")
-    content = articles[0] if len(articles) == 1 else page.find("main") or page
-    for tag in content.find_all((*_NOT_CONTENT, "img")):
+    for tag in page.find_all((*_NOT_CONTENT, "img")):
         tag.replace_with(str(tag.get("alt", "")) if tag.name == "img" else "")
+    content, articles = page.find("main") or page, page.find_all("article")
+    # A lone <article> may be a mere teaser beside the text.
+    if len(articles) == 1 and (articles[0].h1 or 2 * len(articles[0].text) >= len(content.text)):
+        content = articles[0]
     converter = MarkdownConverter(
         heading_style="atx", bullets="-", escape_asterisks=False, escape_underscores=False, table_infer_header=True
     )

@@ -17,6 +17,7 @@ from core.records.errors import Invalid
 Grid = Iterator[list[str]]
 
 _ESCAPED = re.compile("_x([0-9A-Fa-f]{4})_")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _LAST_EXCEL_ROW = 1_048_576
 
 csv.field_size_limit(MAX_FILE_BYTES)
@@ -58,10 +59,28 @@ def _excel_rows(sheet: Any, upload: Upload) -> Grid:
     # Some programs state a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
     with opening(upload, "an Excel file"):
-        for cells in islice(sheet.iter_rows(), _LAST_EXCEL_ROW):
+        merged = _merged_downwards(sheet)
+        carried: dict[int, tuple[int, str]] = {}
+        for number, cells in enumerate(islice(sheet.iter_rows(), _LAST_EXCEL_ROW), 1):
             if any(cell.value is not None for cell in cells[MAX_COLUMNS:]):
                 raise Invalid(f"{upload.name} has too many columns: the limit is {MAX_COLUMNS}.")
-            yield [_shown(cell) for cell in cells[:MAX_COLUMNS]]
+            texts = dict(enumerate(map(_shown, cells[:MAX_COLUMNS])))
+            # A merged cell shows beside each of its rows, but only the first one holds it.
+            if any(texts.values()):
+                texts |= {column: text for column, (last, text) in carried.items() if number <= last}
+            carried |= {column: (last, texts[column]) for column, last in merged.get(number, ()) if column in texts}
+            yield [texts.get(column, "") for column in range(max(texts, default=-1) + 1)]
+
+
+def _merged_downwards(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row: the column, counted from 0, and the last row. A sheet that is read row by row does not tell."""
+    from openpyxl.utils import column_index_from_string
+
+    merged: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:
+        for column, first, last in _MERGED.findall(source.read()):
+            merged.setdefault(int(first), []).append((column_index_from_string(column.decode()) - 1, int(last)))
+    return merged
 
 
 def _shown(cell: Any) -> str:

@@ -10,10 +10,12 @@ from core.files.table import Row
 from core.records.text import shorten
 
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([-/.])(\d{1,2})\2\d{2}")
+_SINCE_1970 = re.compile(r"\d{10}(\d{3}|\.\d+)?")
 _SPREADSHEET_DAY = re.compile(r"\d{5}([.,]\d+)?")
 _SPREADSHEET_START = datetime(1899, 12, 30, tzinfo=UTC)
+_NO_DATE = datetime(1, 1, 1, tzinfo=UTC)
 _CLOCK_ONLY = re.compile(r"\d{1,2}[:h]\d{2}(:\d{2})?\s*([ap]m)?", re.IGNORECASE)
-_FIX = "Write dates as in 2026-03-14 10:30, or remove this column."
+_FIX = "Write dates as in 2026-03-14 10:30 or 2026-03-14 10:30+01:00, or remove this column."
 
 
 def read_times(rows: Sequence[Row], column: str, problems: Problems) -> dict[int, datetime]:
@@ -39,7 +41,7 @@ def _day_comes_first(rows: Sequence[Row], column: str, problems: Problems) -> bo
 
 
 def _time(text: str, day_first: bool) -> datetime:
-    if text.isdecimal() and len(text) in (10, 13):
+    if _SINCE_1970.fullmatch(text):
         return datetime.fromtimestamp(int(text[:10]), UTC)
     if _SPREADSHEET_DAY.fullmatch(text):
         return _SPREADSHEET_START + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
@@ -47,7 +49,16 @@ def _time(text: str, day_first: bool) -> datetime:
         return datetime.fromisoformat(text)
     from dateutil.parser import parse
 
-    try:
-        return parse(text[:100], dayfirst=day_first and bool(_DAY_AND_MONTH.match(text)))
-    except (ValueError, OverflowError):
-        raise ValueError(f'"{shorten(text, 40)}" cannot be read as a date. {_FIX}') from None
+    # What the text leaves out comes from the default, so a "3" or a "Monday" keeps its year.
+    with suppress(ValueError, OverflowError):
+        day_first = day_first and bool(_DAY_AND_MONTH.match(text))
+        time = parse(text[:100], default=_NO_DATE, dayfirst=day_first, tzinfos=_offset)
+        if time.year != _NO_DATE.year:
+            return time
+    raise ValueError(f'"{shorten(text, 40)}" cannot be read as a date. {_FIX}')
+
+
+def _offset(zone: str | None, seconds: int | None) -> int | None:
+    if zone and seconds is None:
+        raise ValueError("A name such as CST stands for several zones.")
+    return seconds

@@ -19,11 +19,6 @@ Shape = TypeVar("Shape", bound=Record)
 _READERS = {bool: read_yes_no, int: read_whole_number, float: read_number}
 
 
-def read_yaml(upload: Upload) -> Any:
-    """YAML as JSON values. Only true, false, null and plain numbers are not text: `no` and `007` are."""
-    return as_json(load_yaml(upload))
-
-
 def read_yaml_record(upload: Upload, shape: type[Shape]) -> Shape:
     """A YAML file as a record, with every text field exactly as typed."""
     data = load_yaml(upload)

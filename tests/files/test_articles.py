@@ -155,3 +155,15 @@ def test_articles_match_by_id_and_then_by_title():
     changes = compare_articles(existing, [renamed.but(title="New name"), by_title.but(id="", body="z"), namesake])
     assert changes.changed == ((renamed, renamed.but(title="New name")), (by_title, by_title.but(body="z")))
     assert (changes.added, changes.missing) == ((namesake,), (gone,))
+
+
+def test_a_sign_that_opens_no_tag_loses_no_text():
+    table = "title,body\nHelp,Write to <help@shop.example>.<br>If a<b it is free."
+    [article] = read_articles([Upload("a.csv", table.encode())]).articles
+    assert article.body.split() == ["Write", "to", "<help@shop.example>.", "If", "a<b", "it", "is", "free."]
+
+
+def test_a_teaser_is_not_taken_for_the_whole_page():
+    page = b"<h1>Returns</h1><p>You have 30 days to send it back.</p><article>Sale!</article>"
+    [article] = read_articles([Upload("a.html", page)]).articles
+    assert article.title == "Returns" and "30 days" in article.body

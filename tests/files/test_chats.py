@@ -148,3 +148,16 @@ def test_a_chat_belongs_to_its_customer_even_if_the_agent_writes_first():
 def test_a_null_customer_in_yaml_is_nobody():
     [chat] = chats("- customer_id: null\n  messages: [{role: user, content: Hi}]", "chats.yaml")
     assert chat.customer_id == ""
+
+
+@pytest.mark.parametrize("time", ["3", "Monday", "March 3", "2026-03-01 10:00 CST"])
+def test_a_time_that_would_have_to_be_guessed_is_refused(time):
+    with pytest.raises(Invalid, match="cannot be read as a date"):
+        chats(f"role,text,time\ncustomer,Hi,{time}")
+
+
+@pytest.mark.parametrize(
+    "time", ["1772359200.5", "1 March 2026 10:00", "1 Mar 2026 10:00 GMT", "1 Mar 2026 11:00 +0100"]
+)
+def test_one_moment_in_several_forms(time):
+    assert chats(f"role,text,time\ncustomer,Hi,{time}")[0].at == datetime(2026, 3, 1, 10, tzinfo=UTC)

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from core.files import Upload, limits, read_agent_zip, read_articles, read_pasted_chat, read_table, read_yaml
+from core.files import Upload, limits, read_agent_zip, read_articles, read_pasted_chat, read_table
+from core.files.yaml_text import load_yaml
 from core.records.errors import Invalid
 
 
@@ -63,7 +64,7 @@ def test_compression_that_cannot_be_bounded_is_refused():
 )
 def test_a_yaml_bomb_is_refused(text, cause):
     with pytest.raises(Invalid, match=cause):
-        read_yaml(Upload("a.yaml", text.encode()))
+        load_yaml(Upload("a.yaml", text.encode()))
 
 
 def test_too_many_rows_or_columns_are_refused():

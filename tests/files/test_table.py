@@ -153,6 +153,13 @@ def test_an_excel_cell_reads_as_it_was_shown(value, style, shown):
     assert table(saved(book), "t.xlsx").rows[0]["question"] == shown
 
 
+def test_a_merged_cell_counts_for_each_row_beside_it():
+    book = workbook(Data=[["Title"], ["question", "article"], ["One", "A"], ["Two"], [], ["Three"]])
+    for cells in ("A1:B1", "B3:B5"):
+        book["Data"].merge_cells(cells)
+    assert pairs(table(saved(book), "t.xlsx")) == [("One", "A"), ("Two", "A"), ("Three", "")]
+
+
 FORMULAS = ["=1+1", "+33 1", "-5", "@SUM(A1)", " =1", "\t=1", '=HYPERLINK("a")', "#N/A"]
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from core.files import Upload, read_yaml, read_yaml_record
+from core.files import Upload, read_yaml_record
+from core.files.yaml_text import as_json, load_yaml
 from core.records.agent import AgentSettings
 from core.records.errors import Invalid
 
@@ -52,11 +53,11 @@ def test_every_wrong_setting_is_named():
 
 def test_aliases_and_merges_work():
     text = b"base: &base {a: 1, b: 2}\nmore: {b: 3, <<: *base}"
-    assert read_yaml(Upload("a.yaml", text))["more"] == {"a": 1, "b": 3}
+    assert as_json(load_yaml(Upload("a.yaml", text)))["more"] == {"a": 1, "b": 3}
 
 
 def test_a_tag_builds_no_object():
-    assert read_yaml(Upload("a.yaml", b"a: !!python/name:os.getcwd ''")) == {"a": ""}
+    assert load_yaml(Upload("a.yaml", b"a: !!python/name:os.getcwd ''")) == {"a": ""}
 
 
 @pytest.mark.parametrize(

@@ -136,3 +136,9 @@ def test_an_object_that_reports_no_handoff_stays_out_of_the_inbox(bot, upload, r
 def test_a_date_before_the_calendar_is_refused(bot, owner):
     with pytest.raises(Invalid, match="not a real date"):
         post(owner, "Hi", at="0001-01-01T00:00:00+01:00")
+
+
+def test_a_table_of_messages_may_say_which_chats_were_handed_off(bot):
+    table = f"chat,role,text,Handoff\n1,customer,Hi,no\n1,agent,Bye,high stakes\n2,customer,{PERSON},no"
+    real_chats.add(bot.actor, bot.id, read_chats(Upload("chats.csv", table.encode())), "upload")
+    assert [(chat.label, chat.handoff.trigger, chat.replayed) for chat in inbox(bot)] == [("1", "high_stakes", False)]
