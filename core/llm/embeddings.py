@@ -40,21 +40,22 @@ class Embedder:
     cache: EmbeddingCache | None = None
 
     async def embed(self, texts: Sequence[str], *, keep: bool = True) -> Vectors:
-        """One row of length 1 for each text. `keep=False` leaves the cache alone, as suits a question."""
-        cache = self.cache if keep else None
-        keys, vectors = await asyncio.to_thread(self._look_up, texts, cache)
+        """One row of length 1 for each text. `keep=False` is for a question or two, and leaves the cache alone."""
+        if not keep:
+            return _unit_rows(await self.encode(texts))
+        keys, vectors = await asyncio.to_thread(self._look_up, texts)
         missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in vectors}.items())
         for start in range(0, len(missing), _BATCH):
             batch = dict(missing[start : start + _BATCH])
             fresh = dict(zip(batch, await self.encode(list(batch.values())), strict=True))
-            if cache is not None:
-                await asyncio.to_thread(cache.put, fresh)
+            if self.cache is not None:
+                await asyncio.to_thread(self.cache.put, fresh)
             vectors |= fresh
         return await asyncio.to_thread(_unit_rows, [vectors[key] for key in keys])
 
-    def _look_up(self, texts: Sequence[str], cache: EmbeddingCache | None) -> tuple[list[str], dict[str, bytes]]:
+    def _look_up(self, texts: Sequence[str]) -> tuple[list[str], dict[str, bytes]]:
         keys = [digest([self.name, text]) for text in texts]
-        return keys, dict(cache.get(keys)) if cache is not None and keys else {}
+        return keys, dict(self.cache.get(keys)) if self.cache is not None and keys else {}
 
 
 @dataclass(frozen=True)
