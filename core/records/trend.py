@@ -1,6 +1,7 @@
 """An agent's results over time."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from core.records.base import Record
 from core.records.outcome import Tally, Verdict
@@ -32,8 +33,8 @@ class Totals(Record):
     """The same, with each test's customer and judge."""
 
 
-class Cell(Record):
-    """One test in one run, all repeats together."""
+class Cell(NamedTuple):
+    """One test in one run, all repeats together. A screen reads thousands, so it is not validated."""
 
     run_id: str
     test_id: str

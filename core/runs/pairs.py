@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from core.records.outcome import Tally, percent
 from core.records.run import Run
@@ -32,8 +32,7 @@ _CLEAR_OF_NOISE = 2
 """In standard deviations."""
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(NamedTuple):
     name: str
     before: Cell | None
     after: Cell | None
@@ -106,7 +105,7 @@ def pair_up(db: Database, one: Run, other: Run, test_ids: Sequence[str] | None =
     before, after = (
         {cell.test_id: cell for cell in trends.cells(db, Slice([run.id], test_ids))} for run in (earlier, later)
     )
-    confirmed = trends.confirmed_changes(db, earlier.id, later.id, list(after))
+    confirmed = trends.confirmed_changes(db, earlier.id, later.id)
     pairs = [
         _pair(cell.test_name, before.get(test_id), after.get(test_id), confirmed.get(test_id))
         for test_id, cell in (before | after).items()
@@ -117,11 +116,11 @@ def pair_up(db: Database, one: Run, other: Run, test_ids: Sequence[str] | None =
 def _pair(name: str, before: Cell | None, after: Cell | None, confirmed: str | None) -> Pair:
     if not (before and after):
         return Pair(name, before, after, "Only in the earlier run" if before else "Only in the later run")
-    if before.tally.pass_rate is None or after.tally.pass_rate is None:
+    if (old := before.tally.pass_rate) is None or (new := after.tally.pass_rate) is None:
         return Pair(name, before, after, "Error")
     if before.basis != after.basis:
         return Pair(name, before, after, "Test edited" if before.revision != after.revision else "Judge changed")
-    shift = after.tally.pass_rate - before.tally.pass_rate
+    shift = new - old
     certain = not (before.used_a_model or after.used_a_model) or confirmed == ("fixed" if shift > 0 else "regressed")
     return Pair(name, before, after, "Better" if shift > 0 else "Worse" if shift else "Same", shift, certain)
 

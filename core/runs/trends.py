@@ -144,7 +144,7 @@ def trend_of(
     runs = on_the_trend(runs)
     chosen = Slice([run.id for run in runs], test_ids)
     totals = trends.totals(db, chosen)
-    progress = _progress(db, [run for run in runs if run.complete and run.id in totals], test_ids)
+    progress = _progress(db, [run for run in runs if run.complete and run.id in totals], totals, test_ids)
     if like_for_like and progress:
         chosen = replace(chosen, test_ids=None, bases=[after.basis for _, after in progress.alike])
         totals = {id: each for id, each in trends.totals(db, chosen).items() if each.tests == len(progress.alike)}
@@ -164,16 +164,17 @@ def trend_of(
     return Trend(points, progress, chosen, zone)
 
 
-def _progress(db: Database, complete: Sequence[Run], test_ids: Sequence[str] | None) -> Pairing | None:
+def _progress(
+    db: Database, complete: Sequence[Run], totals: dict[str, Totals], test_ids: Sequence[str] | None
+) -> Pairing | None:
     """Reaches back to the earliest run that shares half of the latest's tests, or else the most."""
     if len(complete) < 2:
         return None
     *earlier, latest = complete
-    bases = trends.bases(db, Slice([latest.id], test_ids))
-    shared = trends.test_counts(db, Slice([run.id for run in earlier], bases=bases))
+    shared = trends.tests_shared(db, Slice([run.id for run in earlier], test_ids), latest.id)
     if not shared:
         return None
-    enough = min(len(bases) / 2, max(shared.values()))
+    enough = min(totals[latest.id].tests / 2, max(shared.values()))
     return pair_up(db, next(run for run in earlier if shared.get(run.id, 0) >= enough), latest, test_ids)
 
 

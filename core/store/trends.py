@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from core.records.change import Change
+from core.records.outcome import Tally
 from core.records.run import Spending
 from core.records.trend import Cell, ReplyTime, Totals, Trouble
 from core.store.database import AMONG, Database, among
@@ -47,15 +49,11 @@ def totals(db: Database, of: Slice) -> dict[str, Totals]:
     return {row.pop("run_id"): Totals.model_validate(row) for row in db.rows(sql, *of.parameters)}
 
 
-def bases(db: Database, of: Slice) -> list[str]:
-    sql = f"SELECT DISTINCT basis FROM results WHERE purpose = 'main' AND {of.where}"
-    return [row["basis"] for row in db.rows(sql, *of.parameters)]
-
-
-def test_counts(db: Database, of: Slice) -> dict[str, int]:
-    """By run id."""
-    sql = f"SELECT run_id, count(*) AS tests FROM results WHERE purpose = 'main' AND repeat = 1 AND {of.where}"
-    return {row["run_id"]: row["tests"] for row in db.rows(f"{sql} GROUP BY run_id", *of.parameters)}
+def tests_shared(db: Database, of: Slice, with_run: str) -> dict[str, int]:
+    """By run id: how many of its tests that run has too, on the same basis. Runs with none are left out."""
+    sql = f"""SELECT run_id, count(*) AS tests FROM results WHERE purpose = 'main' AND repeat = 1 AND {of.where}
+              AND basis IN (SELECT basis FROM results WHERE run_id = ?) GROUP BY run_id"""
+    return {row["run_id"]: row["tests"] for row in db.rows(sql, *of.parameters, with_run)}
 
 
 def judged_differently(db: Database, of: Slice) -> set[str]:
@@ -66,12 +64,13 @@ def judged_differently(db: Database, of: Slice) -> set[str]:
 
 
 def cells(db: Database, of: Slice) -> list[Cell]:
-    sql = f"""SELECT run_id, test_id, test_name, revision, max(basis) AS basis, {TALLY} AS tally,
+    sql = f"""SELECT run_id, test_id, test_name, revision, max(basis) AS basis, to_json({TALLY})::TEXT AS counts,
                      arg_max(verdict, {_BADNESS}) AS verdict, arg_max(id, {_BADNESS}) AS result_id,
                      bool_and(carried_from != '') AS carried_over, bool_or(used_a_model) AS used_a_model
               FROM results WHERE purpose = 'main' AND {of.where}
               GROUP BY run_id, test_id, test_name, revision ORDER BY test_id, run_id"""
-    return db.records(Cell, sql, *of.parameters)
+    tally = cache(Tally.model_validate_json)
+    return [Cell(tally=tally(row.pop("counts")), **row) for row in db.rows(sql, *of.parameters)]
 
 
 def tests_worst_first(db: Database, of: Slice) -> dict[str, str]:
@@ -82,12 +81,11 @@ def tests_worst_first(db: Database, of: Slice) -> dict[str, str]:
     return {row["test_id"]: row["name"] for row in db.rows(sql, *of.parameters)}
 
 
-def confirmed_changes(db: Database, after_run: str, up_to_run: str, test_ids: Sequence[str]) -> dict[str, Change]:
-    """For each of these tests, the last break or fix that was confirmed between two runs."""
-    sql = f"""SELECT test_id, arg_max(change, run_id) AS change FROM comparisons
-              WHERE run_id > ? AND run_id <= ? AND change IN ('regressed', 'fixed') AND test_id IN {AMONG}
-              GROUP BY test_id"""
-    return {row["test_id"]: row["change"] for row in db.rows(sql, after_run, up_to_run, among(test_ids))}
+def confirmed_changes(db: Database, after_run: str, up_to_run: str) -> dict[str, Change]:
+    """By test id, the last break or fix that was confirmed between two runs."""
+    sql = """SELECT test_id, arg_max(change, run_id) AS change FROM comparisons
+             WHERE run_id > ? AND run_id <= ? AND change IN ('regressed', 'fixed') GROUP BY test_id"""
+    return {row["test_id"]: row["change"] for row in db.rows(sql, after_run, up_to_run)}
 
 
 def flakiest(db: Database, of: Slice, *, may_drift: bool) -> list[Trouble]:
