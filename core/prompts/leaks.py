@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from core.records.suite import Case, SuiteSettings
+from core.records.suite import Case, SuiteSettings, choice_key
 from core.records.text import fold, has_folded_phrase
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~¡¿…。、，！？「」]")
-_EXAMPLE_EDGE = re.compile(r"[\n\"“”«»「」:|→=]|->")
+_EXAMPLE_EDGE = re.compile(r"[\n\t\"“”«»「」`:;|→=()<>]|(?<!\w)['‘]|['’](?!\w)")
 # A text this short is easily part of an ordinary instruction.
 _FEW_WORDS, _FEW_LETTERS = 3, 20
 _SENTENCE_LETTERS = 30
@@ -23,11 +23,11 @@ def leaking_versions(settings: SuiteSettings, versions: Iterable[str], cases: It
     descriptions = [field.description for field in settings.output.values()]
     prompts = {name: _searchable("\n".join([settings.versions[name], *descriptions])) for name in versions}
     # A prompt names its choices without giving a case away.
-    choices = {choice for field in settings.output.values() for choice in field.choices}
+    choices = {choice_key(choice) for field in settings.output.values() for choice in field.choices}
     return {
         case.key: found
         for case in cases
-        if case.input not in choices
+        if choice_key(case.input) not in choices
         and (found := [name for name, prompt in prompts.items() if prompt.holds(case.input)])
     }
 

@@ -42,6 +42,15 @@ def test_sharing_words_with_the_prompt_is_no_leak(text):
     assert not leaks(text)
 
 
+@pytest.mark.parametrize("example", ["'{}'", "‘{}’", "`{}`", "<example>{}</example>", "; {}\t", "({})"])
+def test_a_short_example_leaks_however_it_is_set_off(example):
+    assert leaks("Can't pay", f"Sort it, so {example.format('can’t pay')} is billing.")
+
+
+def test_a_case_that_only_names_a_choice_is_no_leak():
+    assert not leaks("Billing", "Sort it into:\n- billing: charges\n- other")
+
+
 def test_a_short_prompt_inside_a_long_case_is_no_leak():
     assert not leaks("Please sort the message. It has been waiting for a week now.", "Sort the message.")
 
