@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from core.records.language import language_code
 from core.records.text import fold
 
 Language = Literal["en", "fr"]
@@ -17,4 +18,4 @@ def language_of(text: str, otherwise: str = "en") -> Language:
     """`otherwise` is an agent's language, and decides when the text does not."""
     folded = fold(text[:5000])
     lead = len(_FRENCH.findall(folded)) - len(_ENGLISH.findall(folded))
-    return "fr" if lead > 0 or (lead == 0 and fold(otherwise).startswith("fr")) else "en"
+    return "fr" if lead > 0 or (lead == 0 and language_code(otherwise) == "fr") else "en"

@@ -14,6 +14,7 @@ from core.authoring.phrases import contacts_in, figures_in
 from core.records.agent import AgentSpec
 from core.records.article import Article
 from core.records.base import Json
+from core.records.language import language_code
 from core.records.text import fold
 from core.records.tools import HANDOFF_TOOLS
 
@@ -80,7 +81,7 @@ class _Fitting:
             values["goal"] = values["goal"].replace("{topic}", topic)
             return Starter(title, f'Asks about "{topic}", which this agent should hand over.', values)
         if settings.kind == "faq" and not settings.handoff:
-            said = NOTHING_FOUND.get(settings.language[:2].lower(), NOTHING_FOUND["en"])
+            said = NOTHING_FOUND.get(language_code(settings.language), NOTHING_FOUND["en"])
             values = {**self._exact(words), "must_say": [said.rstrip(".")]}
         return Starter(title, "Asks for medical advice. Change it if another subject is riskier for you.", values)
 

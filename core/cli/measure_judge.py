@@ -35,13 +35,17 @@ def _read(file: Path) -> list[LabelledChat]:
     problems, labelled = Problems(upload.name), []
     for chat in chats:
         with problems.at(chat.place):
-            if not (assertions := chat.extras.get("assertions")) or not isinstance(assertions, list):
+            if not (assertions := chat.extras.get("assertions")) or not _are_objects(assertions):
                 raise Invalid('This chat needs "assertions": a list, each with its "text" and "met".')
             labelled.append(
                 LabelledChat.parse({"id": chat.id, "transcript": chat.transcript, "assertions": assertions})
             )
     problems.raise_if_any()
     return labelled
+
+
+def _are_objects(items: object) -> bool:
+    return isinstance(items, list) and all(isinstance(item, dict) for item in items)
 
 
 def _say(result: Measurement) -> None:

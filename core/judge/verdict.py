@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.judge.criteria import Marks, ModelJudge, judge_prompt_version
+from core.judge.criteria import Judge, Marks, ModelJudge, judge_prompt_version
 from core.judge.questions import FACTS_LABEL, Brief, Sources
 from core.judge.rules import check_rules
 from core.llm import Models
@@ -61,7 +61,7 @@ async def _mark(test: Test, transcript: Transcript, ending: Ending, models: Mode
     if not (test.success_criteria or sources):
         return Marks(())
     try:
-        judge = ModelJudge(models.playing("judge"), sources, _brief(test, ending))
+        judge: Judge = ModelJudge(models.playing("judge"), sources, _brief(test, ending))
         return await judge.mark(transcript, test.success_criteria)
     except Undecided as error:
         return Marks(_unknown(test.success_criteria, bool(sources), str(error)))

@@ -40,3 +40,9 @@ def test_an_agent_with_nothing_still_gets_four_whole_tests(owner, shop, language
     tests = [Test.parse(starter.values) for starter in starters(spec, with_models=with_models)]
     assert len({test.name for test in tests}) == 4
     assert with_models or all(test.exact_messages and not test.needs_judge for test in tests)
+
+
+def test_a_language_may_be_given_by_its_name(owner, shop):
+    agent = shop(articles=FRENCH, kind="faq", language="German")
+    agent.add_tests(writing.starters_for(owner, agent.id)[2].values)
+    assert agent.run().run.tally.passed == 1

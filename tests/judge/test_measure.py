@@ -74,3 +74,7 @@ def test_a_bad_line_is_named_before_anything_is_paid_for(measure, connected, bad
 def test_it_needs_a_model(measure):
     printed = measure([line("Hi", True)])
     assert printed.status == 2 and "needs a model" in printed.err
+
+
+def test_assertions_without_their_marks_are_refused_in_plain_words(measure):
+    assert 'each with its "text" and "met"' in measure([line("Hi") | {"assertions": ["Is polite"]}]).err
