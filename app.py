@@ -64,6 +64,10 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
             threading.Thread(target=_import_ahead, name="imports", daemon=True).start()
             yield
 
+    # Before any thread starts: Plotly would take a half-imported pandas from a screen that is loading it.
+    for module in ("pandas", "pyarrow"):
+        import_module(module)
+
     def draw() -> None:
         main(workspace)
 
@@ -81,7 +85,7 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
 def _import_ahead() -> None:
     """So that the first run and the first look at each screen do not wait for these."""
     screens = [f"pages.{name}" for name in SCREENS]
-    for module in (*screens, "genai_prices.data", "aiohttp", "openai", "pandas", "pyarrow"):
+    for module in (*screens, "genai_prices.data", "aiohttp", "openai"):
         import_module(module)
 
 

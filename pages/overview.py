@@ -77,10 +77,8 @@ def _title(standing: Standing) -> None:
 
 def _progress(actor: Actor, run_id: str) -> None:
     run = jobs.get(actor, run_id)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        said = f"Running: {run.tally.total:,} of {run.planned:,} done."
-        st.progress(min(run.tally.total / max(run.planned, 1), 1.0), md(said))
-        link("results", "Watch", "arrow_forward", agent=run.subject_id, run=run.id)
+    run_controls.progress(actor, run)
+    link("results", "Watch", "arrow_forward", agent=run.subject_id, run=run.id)
 
 
 def _next_step(actor: Actor, standing: Standing, person: Person) -> None:

@@ -81,7 +81,7 @@ def _suite(actor, text):
     settings = {
         "name": text,
         "output": {text: {"type": "choice", "choices": [text, "other"]}},
-        "versions": {text: "Sort it.", "v2": f"Sort. {text}"},
+        "versions": {text: "Sort it.", "v2": "Sort it well."},
     }
     cases = [{"input": f"Case {number} {text}", "expected": {text: "other"}} for number in range(3)]
     suite_folders.import_suite(actor, Suite.parse({"settings": settings, "cases": cases}))

@@ -45,6 +45,10 @@ class ModelClient:
         if "_sdk" in vars(self):
             await self._sdk.close()
 
+    def get_ready(self) -> None:
+        """Loads the SDK now, so that it does not count as part of the first answer's time."""
+        _ = self._sdk
+
     @cached_property
     def _sdk(self) -> "openai.AsyncOpenAI":
         # Half a second to import, which a run without models should not pay.

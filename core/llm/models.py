@@ -149,4 +149,5 @@ class Models:
             raise Undecided(f"This needs a model for the {role}. {HOW_TO_CONNECT}")
         if role == "judge" and self.client.endpoint.judge_refusal:
             raise Undecided(self.client.endpoint.judge_refusal)
+        self.client.get_ready()
         return Model(role, name, self.client, self.journal)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # Accents, invisible characters, and the marks of Markdown emphasis.
@@ -61,8 +62,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def listed(items: list[str]) -> str:
-    """As in "a, b and c"."""
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """As in "a, b and c", or "a, b and 7 more"."""
+    if most and len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 

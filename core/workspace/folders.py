@@ -63,10 +63,9 @@ def note_import(db: Database, subject_id: str, current: Parts, incoming: Parts, 
         if now.get(part) not in (last.get(part), new.get(part))
     ]
     if undone and not overwrite:
-        more = [f"{len(undone) - _NAMED_AT_MOST:,} more"] * (len(undone) > _NAMED_AT_MOST)
         raise Conflict(
             "This would undo edits made in the dashboard since the last import: "
-            f"{listed(undone[:_NAMED_AT_MOST] + more)}. "
+            f"{listed(undone, _NAMED_AT_MOST)}. "
             "Nothing was changed. Export to an empty folder to get them, or import with --overwrite to undo them."
         )
     kept = {part: mark for part, mark in last.items() if part not in now}

@@ -10,10 +10,11 @@ from pages.parts.widgets import Problems
 
 
 def menu(actor: Actor, person: Person) -> None:
-    with st.popover(md(f"{person.name} ({person.role})"), icon=":material/account_circle:", width="stretch"):
-        if st.button("Change password", type="tertiary", icon=":material/key:"):
+    label = md(f"{person.name} ({person.role})")
+    match st.menu_button(label, ["Change password", "Sign out"], icon=":material/account_circle:", width="stretch"):
+        case "Change password":
             _change_password(actor)
-        if st.button("Sign out", type="tertiary", icon=":material/logout:"):
+        case "Sign out":
             sign_in.sign_out(actor)
             st.session_state.clear()
             st.rerun()

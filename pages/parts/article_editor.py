@@ -56,9 +56,8 @@ def draw(actor: Actor, agent: SavedAgent, covered: CoveredArticle | None) -> Non
 
 
 def _reached_by(covered: CoveredArticle) -> str:
-    names = [f'"{name}"' for name in covered.tests[:_TESTS_NAMED]]
-    more = [f"{len(covered.tests) - len(names):,} more"] * (len(covered.tests) > len(names))
-    return f"Reached by {listed(names + more)}" if names else "No test is known to reach this article"
+    names = [f'"{name}"' for name in covered.tests]
+    return f"Reached by {listed(names, _TESTS_NAMED)}" if names else "No test is known to reach this article"
 
 
 def _actions(actor: Actor, agent: SavedAgent, opened: Article) -> None:

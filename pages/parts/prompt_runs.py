@@ -12,7 +12,7 @@ from core.records.suite_run import USUAL_REPEATS, SuiteRequest
 from core.records.text import counted
 from core.runs.estimate import dollars, price
 from core.workspace import Actor, jobs, suite_runs, suites
-from pages.parts import prompt_report, widgets
+from pages.parts import prompt_report, run_controls, widgets
 from pages.parts.screens import go
 from pages.parts.text import md, when
 
@@ -42,14 +42,7 @@ def _follow(actor: Actor, suite: SavedSuite, as_drawn: str | None) -> None:
         st.rerun()
     if as_drawn is None:
         return
-    run = jobs.get(actor, as_drawn)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        so_far = f" So far: {run.tally.sentence}." if run.tally.total else ""
-        said = f"Running: {run.tally.total:,} of {run.planned:,} done.{so_far} You can close this page."
-        st.progress(run.tally.total / run.planned, md(said))
-        if actor.person.can("editor") and st.button("Cancel", icon=":material/stop:"):
-            jobs.cancel(actor, run.id)
-            st.rerun()
+    run_controls.progress(actor, jobs.get(actor, as_drawn))
 
 
 def _controls(actor: Actor, suite: SavedSuite) -> None:

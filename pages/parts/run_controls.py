@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.records.run import RunRequest
+from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.runs.edits import describe
 from core.runs.estimate import Estimate, dollars, price
-from core.workspace import Actor, local_model, runs
+from core.workspace import Actor, jobs, local_model, runs
 from core.workspace.overview import LastRun, Standing
 from pages.parts import widgets
 from pages.parts.screens import go, link
@@ -19,6 +19,20 @@ def start(actor: Actor, agent: SavedAgent, request: RunRequest) -> None:
     with widgets.refusals_shown():
         runs.start(actor, agent.id, request)
         go("results", agent=agent.id)
+
+
+def progress(actor: Actor, run: Run) -> None:
+    """A running run of any kind, with the button that cancels it."""
+    tally = run.tally
+    said = f"Running: {tally.total:,} of {run.planned:,} done."
+    if tally.total >= run.planned and run.job == "chats":
+        said = "Playing flipped tests again, to tell real changes from noise."
+    so_far = f" So far: {tally.sentence}." if tally.total else ""
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.progress(min(tally.total / run.planned, 1.0), md(f"{said}{so_far} You can close this page."))
+        if actor.person.can("editor") and st.button("Cancel", key=f"cancel-{run.id}", icon=":material/stop:"):
+            jobs.cancel(actor, run.id)
+            st.rerun()
 
 
 def offer(actor: Actor, standing: Standing) -> None:

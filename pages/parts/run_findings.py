@@ -7,7 +7,7 @@ import streamlit as st
 from core.records.base import digest
 from core.records.change import Edit
 from core.records.errors import NotFound
-from core.records.text import counted, listed
+from core.records.text import listed
 from core.runs.edits import text_of
 from core.runs.report import Report, TestReport, blame, still_standing
 from core.workspace import Actor, agents, tests
@@ -80,8 +80,7 @@ def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key:
 
 
 def _named(broken: list[TestReport]) -> str:
-    more = [counted(len(broken) - _SHOWN_AT_MOST, "more test")] * (len(broken) > _SHOWN_AT_MOST)
-    return listed([f'"{test.name}"' for test in broken[:_SHOWN_AT_MOST]] + more)
+    return listed([f'"{test.name}"' for test in broken], _SHOWN_AT_MOST)
 
 
 def _stale_facts(report: Report) -> None:

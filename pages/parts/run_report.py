@@ -11,7 +11,7 @@ from core.records.text import counted, fold, shorten
 from core.runs.estimate import dollars, price
 from core.runs.report import Report, TestReport
 from core.workspace import Actor, follow_ups, jobs, reports, runs
-from pages.parts import result_files, review_marks, run_findings, uploads, widgets
+from pages.parts import result_files, review_marks, run_controls, run_findings, uploads, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
 
@@ -22,7 +22,7 @@ _FILTER_FROM = 15
 def draw(actor: Actor, report: Report) -> None:
     run = report.run
     if run.status == "running":
-        _progress(actor, report)
+        run_controls.progress(actor, run)
     else:
         with st.container(key="headline"):
             widgets.toned(report.tone, report.headline)
@@ -45,20 +45,6 @@ def change_badges(test: TestReport) -> str:
         "Customer broke its brief": any(result.customer_at_fault for result in test.repeats),
     }
     return " ".join(badges + [f":gray-badge[{mark}]" for mark, applies in marks.items() if applies])
-
-
-def _progress(actor: Actor, report: Report) -> None:
-    run = report.run
-    doing = (
-        "Playing flipped tests again, to tell real changes from noise" if run.tally.total >= run.planned else "Running"
-    )
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        so_far = f" So far: {run.tally.sentence}." if run.tally.total else ""
-        said = f"{doing}: {run.tally.total:,} of {run.planned:,} done.{so_far} You can close this page."
-        st.progress(min(run.tally.total / run.planned, 1.0), md(said))
-        if actor.person.can("editor") and st.button("Cancel", icon=":material/stop:"):
-            jobs.cancel(actor, run.id)
-            st.rerun()
 
 
 def _summary(actor: Actor, report: Report) -> None:

@@ -54,6 +54,7 @@ def test_an_owner_writes_and_runs_a_test_and_a_viewer_can_only_read_it(dashboard
     sign_in(visitor, "viewer")
     sees(visitor, "It never apologised.")
 
+    owner.reload()
     click(owner, "Remove")
     click(owner.get_by_role("dialog"), "Remove")
     sees(viewer, "Forgot your password?")
@@ -70,7 +71,7 @@ def test_a_sign_in_survives_a_reload_but_not_signing_out_or_a_new_password(dashb
     assert cookie["httpOnly"]
 
     click(page, "Owner (owner)")
-    click(page, "Change password")
+    page.get_by_role("menuitem", name="Change password").click()
     page.get_by_label("Current password", exact=True).fill(PASSWORD)
     page.get_by_label("New password", exact=True).fill("a new password")
     with page.expect_navigation():
@@ -85,7 +86,7 @@ def test_a_sign_in_survives_a_reload_but_not_signing_out_or_a_new_password(dashb
     sees(second_tab, "Return window")
     settle(page)
     click(page, "Owner (owner)")
-    click(page, "Sign out")
+    page.get_by_role("menuitem", name="Sign out").click()
     sees(second_tab, "Forgot your password?")
     page.reload()
     sign_in(page, "Owner", PASSWORD)

@@ -3,7 +3,7 @@
 from pages.parts.screens import SCREENS
 from tests import scene
 
-READING = {"Read", "View", "Change password", "Sign out", "Open"}
+READING = {"Read", "View", "Open"}
 
 
 def test_each_role_gets_its_screens_and_a_stranger_gets_none(screen, owner, as_role, connected):
@@ -15,4 +15,4 @@ def test_each_role_gets_its_screens_and_a_stranger_gets_none(screen, owner, as_r
         for role in ("viewer", "editor", "admin"):
             shown = screen(as_role(role), name, **query)
             assert (f"is for {each.role}s" in shown.text) != as_role(role).person.can(each.role), (name, role)
-            assert role != "viewer" or set(shown.buttons) <= READING, name
+            assert role != "viewer" or {b for b in shown.buttons if "Version " not in b} <= READING, name
