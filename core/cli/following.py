@@ -1,10 +1,13 @@
-"""Watching a run from a terminal."""
+"""Seeing a run of any kind through, from a terminal."""
 
 import sys
 from argparse import Namespace
+from collections.abc import Callable, Iterable
+from pathlib import Path
 
+from core.cli import INCOMPLETE, NOTHING_RAN
 from core.cli.client import Client
-from core.cli.output import tell
+from core.cli.output import JunitCase, say, say_json, tell, write_junit
 from core.records.base import Json
 from core.records.run import ModelChoice
 
@@ -16,7 +19,31 @@ def run_options(options: Namespace) -> Json:
     return {"repeat": options.repeat, "concurrency": options.concurrency, "models": ModelChoice.from_environment()}
 
 
-def follow(client: Client, run: Json) -> None:
+def finish(client: Client, started: Json, options: Namespace, in_words: Callable[[Json], Iterable[str]]) -> Json:
+    """Waits for the run to end, then prints it and returns it."""
+    _follow(client, started)
+    finished: Json = client.call("GET", f"/runs/{started['id']}")
+    if options.json:
+        say_json(finished)
+    else:
+        say("\n".join(in_words(finished)))
+    return finished
+
+
+def save_junit(file: Path, name: str, run: Json, cases: Iterable[JunitCase]) -> None:
+    cut_short = [JunitCase("The whole run", "error", run["headline"])] * (run["status"] != "finished")
+    write_junit(file, name, [*cases, *cut_short])
+
+
+def exit_status(run: Json) -> int:
+    if run["below_pass_mark" if run["job"] == "prompts" else "failed"]:
+        return 1
+    if run["stop_reason"] and not run["passed"] + run["failed"]:
+        return NOTHING_RAN
+    return 0 if run["complete"] else INCOMPLETE
+
+
+def _follow(client: Client, run: Json) -> None:
     """Shows a progress bar until the run ends. Ctrl-C cancels the run."""
     from tqdm import tqdm
 

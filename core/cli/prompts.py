@@ -3,11 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from core.cli import INCOMPLETE, NOTHING_RAN
 from core.cli.client import Client, connect, step
 from core.cli.folders import folder_named
-from core.cli.following import follow, run_options
-from core.cli.output import JunitCase, say, say_json, tell, write_junit
+from core.cli.following import exit_status, finish, run_options, save_junit
+from core.cli.output import JunitCase, tell
 from core.files.suites import read_suite_folder
 from core.records.base import Json
 from core.records.suite import SuiteFolder
@@ -27,15 +26,10 @@ def run_suite(options: Namespace) -> int:
             request["cases"] = [case.key for case in folder.suite.cases]
         estimate = client.call("POST", f"/suites/{step(name)}/estimate", request)
         tell(f"{estimate['summary']}. Estimated cost: {dollars(estimate['usd'])}.")
-        finished = _finish(client, client.call("POST", f"/suites/{step(name)}/runs", request), options)
+        finished = finish(client, client.call("POST", f"/suites/{step(name)}/runs", request), options, suite_in_words)
     if options.junit:
-        write_junit(options.junit, finished["suite"], _junit_cases(finished))
-    return _exit_status(finished)
-
-
-def finish_suite_run(client: Client, started: Json, options: Namespace) -> int:
-    """Follows a run that was resumed, prints its result, and returns the exit status."""
-    return _exit_status(_finish(client, started, options))
+        save_junit(options.junit, finished["suite"], finished, _junit_cases(finished))
+    return exit_status(finished)
 
 
 def import_suite_folder(options: Namespace) -> int:
@@ -56,17 +50,7 @@ def _import(client: Client, folder: SuiteFolder, *, overwrite: bool = False) -> 
     return str(imported["suite"])
 
 
-def _finish(client: Client, started: Json, options: Namespace) -> Json:
-    follow(client, started)
-    finished: Json = client.call("GET", f"/suites/{step(started['agent'])}/runs/{started['id']}")
-    if options.json:
-        say_json(finished)
-    else:
-        say("\n".join(_in_words(finished)))
-    return finished
-
-
-def _in_words(run: Json) -> Iterator[str]:
+def suite_in_words(run: Json) -> Iterator[str]:
     for variant in run["variants"]:
         if variant["version"] == run["variants"][-1]["version"] and not run["stop_reason"]:
             yield from _failures(variant)
@@ -104,13 +88,3 @@ def _junit_cases(run: Json) -> Iterator[JunitCase]:
             name = f"{variant['label']}, case {number}: {shorten(case['input'] or 'held out', 100)}"
             detail = f"input: {case['input']}\nexpected: {case['expected']}\ngot: {case['got']}"
             yield JunitCase(name, case["verdict"], _why(case), detail if case["input"] else "")
-    if run["status"] != "finished":
-        yield JunitCase("The whole run", "error", run["headline"])
-
-
-def _exit_status(run: Json) -> int:
-    if run["below_pass_mark"]:
-        return 1
-    if run["stop_reason"] and not run["passed"] + run["failed"]:
-        return NOTHING_RAN
-    return 0 if run["complete"] else INCOMPLETE

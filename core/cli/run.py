@@ -3,11 +3,10 @@
 from argparse import Namespace
 from collections.abc import Iterator
 
-from core.cli import INCOMPLETE, NOTHING_RAN
 from core.cli.client import Client, connect, step
 from core.cli.folders import agent_folder, import_agent
-from core.cli.following import follow, run_options
-from core.cli.output import JunitCase, say, say_json, write_junit
+from core.cli.following import exit_status, finish, run_options, save_junit
+from core.cli.output import JunitCase, say, say_json
 from core.records.base import Json
 from core.records.text import fold, listed
 
@@ -19,23 +18,23 @@ def run(options: Namespace) -> int:
         if folder:
             name, tests = import_agent(client, folder), tests or [test.name for test in folder.tests]
         request = {**run_options(options), "tests": tests, "changed": options.changed, "note": options.note}
-        finished = _finish(client, client.call("POST", f"/agents/{step(name)}/runs", request), options)
+        finished = finish(client, client.call("POST", f"/agents/{step(name)}/runs", request), options, _in_words)
         if options.html:
             options.html.parent.mkdir(parents=True, exist_ok=True)
             options.html.write_text(client.call("GET", f"/reports/{finished['id']}"), encoding="utf-8")
     if options.junit:
-        write_junit(options.junit, finished["agent"], _junit_cases(finished))
-    return _exit_status(finished)
+        save_junit(options.junit, finished["agent"], finished, _junit_cases(finished))
+    return exit_status(finished)
 
 
 def resume(options: Namespace) -> int:
     with connect() as client:
         resumed = client.call("POST", f"{_path(client, options.agent)}/resume")
         if resumed["job"] == "prompts":
-            from core.cli.prompts import finish_suite_run
+            from core.cli.prompts import suite_in_words
 
-            return finish_suite_run(client, resumed, options)
-        return _exit_status(_finish(client, resumed, options))
+            return exit_status(finish(client, resumed, options, suite_in_words))
+        return exit_status(finish(client, resumed, options, _in_words))
 
 
 def history(options: Namespace) -> int:
@@ -60,16 +59,6 @@ def _path(client: Client, name: str) -> str:
         return any(fold(each["name"]) == fold(name) for each in client.call("GET", f"/{kind}"))
 
     return f"/{'suites' if not is_among('agents') and is_among('suites') else 'agents'}/{step(name)}"
-
-
-def _finish(client: Client, started: Json, options: Namespace) -> Json:
-    follow(client, started)
-    finished: Json = client.call("GET", f"/runs/{started['id']}")
-    if options.json:
-        say_json(finished)
-    else:
-        say("\n".join(_in_words(finished)))
-    return finished
 
 
 def _in_words(run: Json) -> Iterator[str]:
@@ -104,13 +93,3 @@ def _junit_cases(run: Json) -> Iterator[JunitCase]:
     for result in run["results"]:
         chat = "\n".join(f"{message['role']}: {message['text']}" for message in result["transcript"])
         yield JunitCase(_name(run, result), result["verdict"], result["reason"], chat)
-    if run["status"] != "finished":
-        yield JunitCase("The whole run", "error", run["headline"])
-
-
-def _exit_status(run: Json) -> int:
-    if run["failed"]:
-        return 1
-    if run["stop_reason"] and not run["passed"]:
-        return NOTHING_RAN
-    return 0 if run["complete"] else INCOMPLETE

@@ -1,10 +1,8 @@
-"""Prompt suites and their runs. Progress, cost and cancelling are under /runs."""
+"""Prompt suites and their runs. A run's result, progress, cost and cancelling are under /runs."""
 
 from core.api.routing import Call, route
 from core.api.shapes import run_summary
-from core.api.suite_shapes import whole_suite_run
 from core.records.base import Record
-from core.records.errors import NotFound
 from core.records.suite import Suite
 from core.records.suite_run import SuiteRequest
 from core.runs.estimate import price
@@ -50,14 +48,6 @@ def history(call: Call, name: str) -> object:
 @route("POST", "/suites/{name}/runs")
 def start_run(call: Call, name: str) -> object:
     return run_summary(suite_runs.start(call.actor, suite_named(call.actor, name).id, SuiteRequest.parse(call.body)))
-
-
-@route("GET", "/suites/{name}/runs/{id}")
-def read_run(call: Call, name: str, run_id: str) -> object:
-    report = suite_runs.report(call.actor, run_id)
-    if report.run.subject_id != suite_named(call.actor, name).id:
-        raise NotFound("This run belongs to another suite.")
-    return whole_suite_run(call.actor, report)
 
 
 @route("POST", "/suites/{name}/resume")
