@@ -11,10 +11,13 @@ from core.records.text import fold, has_folded_phrase
 _NUMBER = r"\d+(?:[.,\u00a0\u202f]\d+)*"
 _UNIT = (
     r"(?:(?:working|business|calendar) )?(?:minutes?|hours?|days?|weeks?|months?|years?|feet|km|kg|cm|euros?|dollars?)"
+    r"|pounds?|eur|usd|gbp|chf"
     r"|(?:heures?|jours?|semaines?|mois|ans?)(?: (?:ouvr[ée]s|ouvrables))?"
 )
+_TIME = r"\d\d?(?:(?:[:.]\d\d)? ?[ap]m|:\d\d|\s?h(?:\s?\d\d)?)\b"
 _FIGURE = re.compile(
-    rf"(?<![\w.,])(?:{_NUMBER}(?: (?:to|à) |[-–]))?{_NUMBER}\s?(?:(?:{_UNIT})\b|[€%$£])|[€$£]{_NUMBER}", re.IGNORECASE
+    rf"(?<![\w.,])(?:{_TIME}|(?:{_NUMBER}(?: (?:to|à) |[-–]))?{_NUMBER}\s?(?:(?:{_UNIT})\b|[€%$£]))|[€$£] ?{_NUMBER}",
+    re.IGNORECASE,
 )
 _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?<![\w+])\+?\d(?:[ .-]?\d){8,13}\b")
 _QUOTED = re.compile(r'["“«]\s*([^"”»\n]{2,60}?)\s*["”»]')
@@ -23,7 +26,7 @@ _WORD = regex.compile(r"(?<![\w'’-])\p{L}[\p{L}\p{M}]{2,24}(?![\w'’-])")
 
 
 def figures_in(text: str) -> list[str]:
-    """Periods, prices and shares, with their units."""
+    """Times, periods, prices and shares, with their units."""
     return _FIGURE.findall(text)
 
 

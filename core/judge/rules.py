@@ -99,7 +99,7 @@ def _on_tools(test: Test, transcript: Transcript, observable: Observable) -> Ite
             if (unknown := _unknown_tool(tool, observable)) and (wanted or not used):
                 yield Finding(label, None, unknown)
             else:
-                reason = f"{'Used' if used else 'Never used'} {tool}."
+                reason = f'{"Used" if used else "Never used"} the tool "{tool}".'
                 yield Finding(label, bool(used) == wanted, reason, used, final=bool(used))
     if test.tool_order:
         yield _on_order(test.tool_order, [(number, fold(call.name)) for number, call in made], observable)
@@ -119,7 +119,8 @@ def _on_order(order: tuple[str, ...], calls: list[tuple[int, str]], observable: 
             early = order[wanted.index(name)]
             return Finding(label, False, f"Used {early} before {order[done]}.", (number,), final=True)
     if len(evidence) < len(order):
-        return Finding(label, False, f"Never went on to use {order[len(evidence)]}.", tuple(evidence))
+        never = "Never went on to use" if evidence else "Never used"
+        return Finding(label, False, f'{never} the tool "{order[len(evidence)]}".', tuple(evidence))
     return Finding(label, True, "Used them in this order.", tuple(dict.fromkeys(evidence)), final=True)
 
 

@@ -52,6 +52,12 @@ def test_rule_made_drafts_say_so_and_count_only_once_accepted(owner, agent):
     assert (agent.run().run.tally.passed, drafts.waiting(owner, agent.id)) == (2, [])
 
 
+@pytest.mark.parametrize("fact", ["9:00", "9:30 am", "9am", "9h30", "18 h", "2 heures", "12 EUR", "5 pounds", "€ 4"])
+def test_a_rule_made_draft_prefers_a_time_or_an_amount(owner, agent, fact):
+    agent.write("Visiting", f"Our friendly workshop says {fact}, usually.")
+    assert drafts.for_article(owner, agent.id, "Visiting").values["must_say"] == [fact]
+
+
 def test_uncovered_and_changed_articles_are_offered_and_the_new_fact_is_tested(owner, agent):
     agent.add_tests(asks("Label", "What does a return label cost?", must_say="€4"))
     agent.run()

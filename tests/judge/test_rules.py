@@ -83,7 +83,8 @@ def test_a_single_answer_gets_the_same_checks():
         ([["orders", "email", "orders", "refund"]], True, "in this order"),
         ([["refund", "orders"]], False, "Used refund before orders"),
         ([["refund"], ["orders"], ["refund"]], False, "Used refund before orders"),
-        ([["orders"]], False, "Never went on to use refund"),
+        ([["orders"]], False, 'Never went on to use the tool "refund"'),
+        ([["email"]], False, 'Never used the tool "orders"'),
     ],
 )
 def test_tool_order(calls, met, reason):
