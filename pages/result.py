@@ -109,7 +109,8 @@ def _origin(actor: Actor, result: Result, outcome: Outcome) -> None:
         f"Agent: {cast.agent or KIND_LABELS[settings.kind]}, version {result.version}",
         f"Judge: {cast.judge or 'rule checks only'}",
         *([f"Handoff checks: {cast.handoff}"] if cast.handoff else []),
-        f"Test revision {result.revision}, {when(result.finished_at)}",
+        f"Test: revision {result.revision}",
+        f"Played {when(result.finished_at)}",
     ]
     if result.reused_answers and not result.carried_from:
         lines.append(f"Its first {counted(result.reused_answers, 'model answer')} came from the earlier run.")

@@ -17,13 +17,15 @@ _REPEATS = {1: "Once each"} | {times: f"{times} times each" for times in range(2
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    standing, latest = overview.standing(actor, agent.id), _latest(actor, agent)
+    # The run first: if it ends before the rest is read, `_follow` notices and draws everything again.
+    latest = _latest(actor, agent)
     shown = jobs.get(actor, st.query_params["run"]) if "run" in st.query_params else latest
     if shown and shown.subject_id != agent.id:
         # A link to a run of a deleted agent still opens.
         widgets.heading("Results", shown.subject_name)
         run_report.draw(actor, runs.report(actor, shown.id))
         return
+    standing = overview.standing(actor, agent.id)
     running = latest if latest and latest.status == "running" else None
     buttons = widgets.heading("Results", f"{agent.name} · {KIND_LABELS[agent.settings.kind]}")
     if not standing.test_count and shown is None:

@@ -103,7 +103,7 @@ class Report:
         if still := [test for test in self._changed("same") if test.tally.failed]:
             said.append(f"{_are(len(still), 'test')} still failing from earlier.")
         if failed := [test for test in self._changed("new") if test.tally.failed]:
-            said.append(f"{counted(len(failed), 'test')} failed.")
+            said.append(f"{counted(len(failed), 'other test' if said else 'test')} failed.")
         return said
 
     def _doubts(self) -> list[str]:

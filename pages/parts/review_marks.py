@@ -20,7 +20,7 @@ def beside_pass_rate(actor: Actor, report: Report) -> None:
             said.append(review_record.sentence(record).removesuffix("."))
         if score := judge_check.score_for(actor, run):
             said.append(f"Judge check {'passed' if score.passed else 'failed'}, {score.right} of {score.total}")
-        if (kept := reviews.brief_keeping_in(actor, run.id)).checked:
+        if (kept := reviews.brief_keeping_in(actor, run.id)).broke:
             said.append(f"Customer broke its brief: {share_of(kept.broke, kept.checked)} chats")
     if said:
         st.caption(md(" · ".join(said)))

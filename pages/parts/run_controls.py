@@ -62,7 +62,7 @@ def offer(actor: Actor, standing: Standing) -> None:
 def state_of_checking(standing: Standing) -> str:
     """Whether the latest run of all tests still holds, and if not, why."""
     if (last := standing.last) is None:
-        return "Not run yet."
+        return "No run of all tests has finished yet." if standing.cut_short else "Not run yet."
     said = _changes(standing, last)
     if standing.checked_at is None:
         said.append("No run has got through without errors yet.")
@@ -84,7 +84,7 @@ def _changes(standing: Standing, last: LastRun) -> list[str]:
     if last.model_changed:
         said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
     if last.tests_changed:
-        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted since that run.")
+        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted since the last run of all tests.")
     return said
 
 

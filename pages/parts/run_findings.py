@@ -7,7 +7,7 @@ import streamlit as st
 from core.records.base import digest
 from core.records.change import Edit
 from core.records.errors import NotFound
-from core.records.text import listed
+from core.records.text import counted, shorten
 from core.runs.edits import text_of
 from core.runs.report import Report, TestReport, blame, still_standing
 from core.workspace import Actor, agents, tests
@@ -43,22 +43,32 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
             st.caption("The default model changed since the earlier run.")
         else:
             text.diff(old, new)
-        outdated = [(test, facts) for test in broken if (facts := report.facts_expected_by(test.name))]
-        for test, (fact, *_) in outdated[:_SHOWN_AT_MOST]:
-            said = f'"{test.name}" expects "{fact.old}", which is now "{fact.new}".'
-            st.markdown(md(f"{said} Either the test is out of date, or the edit is wrong."))
-        if not outdated:
-            st.markdown(md(f"It touched {_named(broken)}."))
+        shown = broken[:_SHOWN_AT_MOST]
+        for test in shown:
+            st.markdown(md(_what_it_expects(report, test)))
+        more = f"It touched {counted(len(broken), 'test')} in all. " if len(broken) > len(shown) else ""
+        st.caption(f"{more}Either the test is out of date, or the edit is wrong.")
         if not actor.person.can("editor"):
             return
         with st.container(horizontal=True):
-            for test, facts in outdated[:_SHOWN_AT_MOST]:
-                label = "Update the test" if len(outdated) == 1 else md(f'Update "{test.name}"')
+            for test in shown:
+                label = "Update the test" if len(shown) == 1 else md(f'Update "{test.name}"')
                 if st.button(label, key=f"update-{key}-{test.telling.id}", icon=":material/edit:"):
-                    with widgets.refusals_shown():
-                        saved, updated = tests.with_facts_updated(actor, run.subject_id, test.comparison.test_id, facts)
-                        test_editor.open_with(run.subject_id, updated.model_dump(), saved)
+                    _update(actor, report, test)
             _restore_button(actor, report, edit, old_version, key, shown=old != new)
+
+
+def _what_it_expects(report: Report, test: TestReport) -> str:
+    for fact in report.facts_expected_by(test.name):
+        return f'"{test.name}" expects "{fact.old}", which is now "{fact.new}".'
+    return f'"{test.name}" fails: {shorten(test.telling.reason, 200)}'
+
+
+def _update(actor: Actor, report: Report, test: TestReport) -> None:
+    agent_id, facts = report.run.subject_id, report.facts_expected_by(test.name)
+    with widgets.refusals_shown():
+        saved, updated = tests.with_facts_updated(actor, agent_id, test.comparison.test_id, facts)
+        test_editor.open_with(agent_id, updated.model_dump(), saved)
 
 
 def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key: str, *, shown: bool) -> None:
@@ -68,19 +78,16 @@ def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key:
     except NotFound:
         return
     if as_run != today:
-        st.caption("It has been edited again since this run.")
+        restored = today == text_of(edit, agents.spec(actor, run.subject_id, version))
+        st.caption("It has been put back as it was." if restored else "It has been edited again since this run.")
         return
     what = "the article" if edit.part == "article" else edit.title
     label = "Remove the article" if edit.how == "added" else f"Restore {what}"
     if shown and st.button(label, key=f"restore-{key}", icon=":material/undo:"):
         with widgets.refusals_shown():
             agents.undo(actor, run.subject_id, edit, version)
-            widgets.say_next("Done. Check changes to see that all is well again.")
+            widgets.say_next(f"{edit.title[0].upper()}{edit.title[1:]} is as it was. Check changes to be sure.")
             go("results", agent=run.subject_id)
-
-
-def _named(broken: list[TestReport]) -> str:
-    return listed([f'"{test.name}"' for test in broken], _SHOWN_AT_MOST)
 
 
 def _stale_facts(report: Report) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.files import file_stem
 from core.records.run import Run
-from core.records.text import counted, fold, shorten
+from core.records.text import counted, fold, listed, shorten
 from core.runs.estimate import dollars, price
 from core.runs.report import Report, TestReport
 from core.workspace import Actor, follow_ups, jobs, reports, runs
@@ -88,7 +88,10 @@ def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
 
 def _cost(actor: Actor, run: Run) -> None:
     spending = runs.spending(actor, run.id)
-    st.markdown(md(f"This run's cost: {dollars(price(spending))}." if spending else "This run paid for no model call."))
+    said = f"This run's cost: {dollars(price(spending))}." if spending else "This run paid for no model call."
+    if unpriced := sorted({spent.model for spent in spending if price([spent]) is None}):
+        said += f" No price is known for {listed(unpriced)}."
+    st.markdown(md(said))
     rows = [
         {
             "Role": spent.role.capitalize(),
@@ -101,7 +104,7 @@ def _cost(actor: Actor, run: Run) -> None:
         for spent in spending
     ]
     if rows:
-        st.dataframe(rows, hide_index=True, width=620)
+        st.table([{md(name): md(str(value)) for name, value in row.items()} for row in rows], hide_index=True)
 
 
 def _tests(report: Report) -> None:
@@ -117,7 +120,11 @@ def _tests(report: Report) -> None:
         for test in shown:
             with widgets.row(test.comparison.test_id):
                 st.markdown(widgets.verdict_badge(test.verdict), width=72)
-                why = "" if test.verdict == "pass" else f" :gray[· {md(shorten(test.telling.reason, 110))}]"
+                why = (
+                    ""
+                    if test.verdict == "pass"
+                    else f" :gray[· {md(shorten(test.telling.reason, max(95 - len(test.name), 20)))}]"
+                )
                 with st.container():
                     link("result", f"**{md(test.name)}**{why}", agent=report.run.subject_id, id=test.telling.id)
                 if badges := change_badges(test):
