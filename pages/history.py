@@ -57,7 +57,7 @@ def _answer(trend: Trend) -> None:
     with st.container(key="headline"):
         if trend.direction == "worse":
             widgets.toned("bad", trend.answer)
-        elif trend.ends_incomplete:
+        elif trend.ends_incomplete or trend.other_failures:
             widgets.toned("unsure", trend.answer)
         elif trend.direction == "better":
             widgets.toned("good", trend.answer)

@@ -28,6 +28,11 @@ Direction = Literal["better", "worse", "same", "unclear"]
 
 COMPARABLE: tuple[Difference, ...] = ("Worse", "Better", "Same")
 _ORDER: tuple[Difference, ...] = get_args(Difference)
+_NOT_COMPARED: dict[Difference, str] = {
+    "Only in the later run": "new test",
+    "Test edited": "edited test",
+    "Judge changed": "differently judged test",
+}
 _CLEAR_OF_NOISE = 2
 """In standard deviations."""
 
@@ -78,6 +83,14 @@ class Pairing:
             return "no test can be compared"
         said = [f"{counted(count, 'test')} did {way}" for count, way in moved]
         return listed(said) or "no test did better or worse"
+
+    @property
+    def other_failures(self) -> str:
+        """Those that comparing like with like would hide, as in "1 new test fails". Empty if there are none."""
+        seen = Counter(pair.difference for pair in self.pairs if pair.after and pair.after.tally.failed)
+        failing = {kind: seen[difference] for difference, kind in _NOT_COMPARED.items() if seen[difference]}
+        said = listed([counted(count, kind) for kind, count in failing.items()])
+        return said and f"{said} {'fails' if sum(failing.values()) == 1 else 'fail'}"
 
     @property
     def doubt(self) -> str:

@@ -88,6 +88,10 @@ class Trend:
         return self.progress.direction if self.progress else "unclear"
 
     @property
+    def other_failures(self) -> str:
+        return self.progress.other_failures if self.progress else ""
+
+    @property
     def ends_incomplete(self) -> bool:
         return bool(self.points) and not self.points[-1].run.complete
 
@@ -102,7 +106,7 @@ class Trend:
             f"{_ANSWERS[self.direction]}: on the same {counted(len(self.progress.alike), 'test')}, "
             f"the pass rate was {rate(before)} {then} "
             f"and {rate(after)} {latest}."
-        )
+        ) + f" Apart from those, {self.other_failures}." * bool(self.other_failures)
 
     @property
     def caveats(self) -> list[str]:

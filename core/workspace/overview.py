@@ -12,7 +12,7 @@ from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
 from core.records.schedule import Scheduled
 from core.runs.estimate import Estimate
-from core.runs.pairs import pair_up
+from core.runs.pairs import Pairing, pair_up
 from core.runs.report import Tone
 from core.runs.trends import on_the_trend
 from core.store import runs as stored_runs
@@ -132,11 +132,17 @@ def _last_run(
         run=report.run,
         tone=report.tone,
         headline=report.headline,
-        movement=pair_up(actor.db, recent[-2], recent[-1]).movement if len(recent) > 1 else "",
+        movement=_movement(pair_up(actor.db, recent[-2], recent[-1])) if len(recent) > 1 else "",
         tests_changed=len({test_id for test_id, _ in differing}),
         model_tested=max((result.agent_model for result in played), default=""),
         model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",
     )
+
+
+def _movement(pairing: Pairing) -> str:
+    if not (failures := pairing.other_failures):
+        return pairing.movement
+    return f"{failures}; of the rest, {pairing.movement}" if pairing.alike else failures
 
 
 def _notes(actor: Actor, agent: SavedAgent) -> list[str]:

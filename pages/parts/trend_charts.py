@@ -130,14 +130,14 @@ def grid(names: Mapping[str, str], points: Sequence[Point], cells: Sequence[Cell
     plain = {"fixedrange": True, "showgrid": False, "zeroline": False}
     return _figure(
         [trace],
-        60 + 25 * len(names),
+        85 + 25 * len(names),
         showlegend=False,
         xaxis=plain
         | {
             "side": "top",
             "range": [-0.6, columns + 0.4],
             "tickangle": -45,
-            **_ticks([f"{p.at.day} {p.at:%b}" for p in points]),
+            **_ticks([f"{p.at.day} {p.at:%b, %H:%M}" for p in points]),
         },
         yaxis=plain
         | {

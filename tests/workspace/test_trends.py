@@ -11,7 +11,7 @@ from core.records.outcome import Tally
 from core.records.review import Opinion
 from core.records.trend import Scope
 from core.runs.pairs import Pair, Pairing
-from core.workspace import jobs, reviews, runs, tests, trends
+from core.workspace import jobs, overview, reviews, runs, tests, trends
 from tests.fakes.provider import in_turn
 from tests.fakes.recorder import Recorder
 from tests.history import Past, faq_bot, outside_bot
@@ -78,6 +78,19 @@ def test_adding_easy_tests_is_no_progress(past):
     assert trend.answer.startswith("No change overall: on the same 2 tests")
     assert "Left out: 8 tests added, edited or judged differently since." in trend.caveats
     assert counts(agent.trend(like_for_like=True).points) == ["1 of 2", "1 of 2"]
+
+
+def test_new_and_edited_tests_that_fail_are_not_hidden_by_comparing_like_with_like(past, owner):
+    agent = past("ab")
+    agent.run(2)
+    agent.add("cd")
+    agent.run(1, failing="c")
+    assert agent.trend().answer.endswith("Apart from those, 1 new test fails.")
+    movement = overview.standing(owner, agent.shop.id).last.movement
+    assert movement == "1 new test fails; of the rest, no test did better or worse"
+    agent.edit("a", must_say=("other",))
+    agent.run(0, failing="c")
+    assert agent.trend().answer.endswith("Apart from those, 1 edited test fails.")
 
 
 def test_an_incomplete_run_is_off_the_line_and_out_of_the_answer(past):
