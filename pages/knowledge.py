@@ -1,13 +1,14 @@
 """Knowledge: the agent's articles, which of them the tests reach, and what a question would find."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.records.article import Article
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.workspace import Actor, knowledge, overview
 from core.workspace.knowledge import Coverage, CoveredArticle
-from pages.parts import article_editor, article_upload, run_controls, test_editor, text, widgets
+from pages.parts import article_drafts, article_editor, article_upload, run_controls, test_editor, text, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md
 
@@ -22,16 +23,20 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     coverage = knowledge.coverage(actor, agent.id)
     opened = coverage.named(query["article"], query.get("id", "")) if "article" in query else None
     # A draft outlives its article, so that what was typed is not lost if someone else deletes it.
-    if opened or (can_edit and ("new" in query or article_editor.has_draft())):
+    if opened or (can_edit and ("new" in query or article_drafts.current())):
         article_editor.draw(actor, agent, opened)
         return
-    article_editor.forget_draft()
     article_upload.forget_files()
-    _heading(agent, coverage, can_edit=can_edit)
+    buttons = _heading(agent, coverage)
+    if can_edit:
+        article_drafts.offer_unsaved(agent)
     if "article" in query:
         st.warning(md(f'There is no article called "{query["article"]}" now. Versions has the earlier ones.'))
     if not coverage.articles:
-        _nothing_yet(agent, can_edit=can_edit)
+        buttons = _nothing_yet(agent, can_edit=can_edit)
+    if can_edit:
+        _adding(agent, buttons)
+    if not coverage.articles:
         return
     _unchecked(actor, agent)
     articles, search = st.tabs(["Articles", "What would a question find?"], key="knowledge", on_change="rerun")
@@ -43,24 +48,27 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
             _articles(actor, agent, coverage, can_edit=can_edit)
 
 
-def _heading(agent: SavedAgent, coverage: Coverage, *, can_edit: bool) -> None:
+def _heading(agent: SavedAgent, coverage: Coverage) -> DeltaGenerator:
     about = [agent.name, counted(len(coverage.articles), "article")]
     about += ["a reference copy: editing it does not change your bot"] * agent.settings.runs_elsewhere
-    buttons = widgets.heading("Knowledge", " · ".join(about))
-    if can_edit and buttons.button("Upload", icon=":material/upload:"):
+    return widgets.heading("Knowledge", " · ".join(about))
+
+
+def _adding(agent: SavedAgent, buttons: DeltaGenerator) -> None:
+    if buttons.button("Upload", icon=":material/upload:"):
         go("knowledge", agent=agent.id, upload="1")
-    if can_edit and buttons.button("Write an article", type="primary", icon=":material/add:"):
+    if buttons.button("Write an article", type="primary", icon=":material/add:"):
         go("knowledge", agent=agent.id, new="1")
 
 
-def _nothing_yet(agent: SavedAgent, *, can_edit: bool) -> None:
+def _nothing_yet(agent: SavedAgent, *, can_edit: bool) -> DeltaGenerator:
     why = (
         "With a copy of your bot's articles, Rehearsal can show what changed, draft tests and check facts."
         if agent.settings.runs_elsewhere
         else "The agent answers from its articles."
     )
     how = "Upload your help centre, or write the first one." if can_edit else "An editor can add them."
-    widgets.empty("No articles yet", f"{why} {how}")
+    return widgets.empty("No articles yet", f"{why} {how}")
 
 
 def _unchecked(actor: Actor, agent: SavedAgent) -> None:

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.records.run import RunRequest
 from core.records.saved import SavedAgent, SavedTest
 from core.records.text import counted, shorten
-from core.workspace import Actor, tests
+from core.workspace import Actor, overview, tests
 from pages.parts import (
     draft_chat,
     draft_forms,
@@ -47,6 +47,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     if can_edit:
         _adding(actor, agent, everything, buttons)
     if everything:
+        _unchecked(actor, agent)
         _list(actor, agent, everything, can_edit=can_edit)
     elif can_edit:
         st.subheader("No tests yet", anchor=False)
@@ -65,6 +66,12 @@ def _adding(actor: Actor, agent: SavedAgent, everything: list[SavedTest], button
         test_editor.open_with(agent.id, saved.test.model_dump(), saved)
     draft_notices.unsaved(actor, agent)
     draft_list.draw(actor, agent)
+
+
+def _unchecked(actor: Actor, agent: SavedAgent) -> None:
+    if (standing := overview.standing(actor, agent.id)).has_changes and not standing.running:
+        with st.container(border=True):
+            run_controls.offer(actor, standing)
 
 
 def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_edit: bool) -> None:

@@ -1,40 +1,20 @@
 """One article: reading, writing, replacing and deleting it."""
 
-from dataclasses import dataclass, field
-
 import streamlit as st
 
 from core.files import DOCUMENT_TYPES, read_articles
 from core.records.article import Article
-from core.records.base import new_id
 from core.records.errors import Conflict
 from core.records.saved import SavedAgent
 from core.records.text import listed
 from core.workspace import Actor, agents
 from core.workspace.knowledge import CoveredArticle
-from pages.parts import test_editor, text, uploads, widgets
+from pages.parts import article_drafts, test_editor, text, uploads, widgets
+from pages.parts.article_drafts import Draft
 from pages.parts.screens import go, link
 from pages.parts.text import md
 
-_DRAFT = "article_draft"
 _TESTS_NAMED = 5
-
-
-@dataclass
-class _Draft:
-    """Keeps the article as it was opened, so that saving can tell if someone else has changed it since."""
-
-    address: object
-    opened: Article | None
-    key: str = field(default_factory=new_id)
-
-
-def forget_draft() -> None:
-    st.session_state.pop(_DRAFT, None)
-
-
-def has_draft() -> bool:
-    return _DRAFT in st.session_state and st.session_state[_DRAFT].address == st.query_params.to_dict()
 
 
 def draw(actor: Actor, agent: SavedAgent, covered: CoveredArticle | None) -> None:
@@ -44,10 +24,7 @@ def draw(actor: Actor, agent: SavedAgent, covered: CoveredArticle | None) -> Non
         widgets.heading(covered.article.title, _reached_by(covered))
         text.plain(covered.article.body)
         return
-    if not has_draft():
-        opened = covered.article if covered else None
-        st.session_state[_DRAFT] = _Draft(st.query_params.to_dict(), opened)
-    draft: _Draft = st.session_state[_DRAFT]
+    draft = article_drafts.current() or article_drafts.start(covered.article if covered else None)
     title = draft.opened.title if draft.opened else "New article"
     with widgets.heading(title, _reached_by(covered) if covered else agent.name):
         if draft.opened:
@@ -63,6 +40,7 @@ def _reached_by(covered: CoveredArticle) -> str:
 def _actions(actor: Actor, agent: SavedAgent, opened: Article) -> None:
     def delete() -> str:
         agents.save_article(actor, agent.id, opened, None)
+        _forget_draft()
         st.query_params.from_dict({"agent": agent.id})
         return f'Deleted "{opened.title}".'
 
@@ -88,20 +66,23 @@ def _replace(actor: Actor, agent: SavedAgent, opened: Article) -> None:
             _save(actor, agent, opened, edited)
 
 
-def _form(actor: Actor, agent: SavedAgent, draft: _Draft) -> None:
-    opened, problems = draft.opened, widgets.Problems()
-    with st.form(draft.key, border=False, enter_to_submit=False):
-        title = st.text_input("Title", opened.title if opened else "", key=f"title-{draft.key}")
-        problems.beside("title")
-        body = st.text_area("Text", opened.body if opened else "", height=400, key=f"body-{draft.key}")
-        problems.beside("body")
-        with st.container(horizontal=True):
-            save = st.form_submit_button("Save", type="primary")
-            if st.form_submit_button("Cancel"):
-                go("knowledge", agent=agent.id)
+def _form(actor: Actor, agent: SavedAgent, draft: Draft) -> None:
+    opened, typed, problems = draft.opened, draft.typed, widgets.Problems()
+    # A click that leaves a field may leave the screen too, and then the form is not drawn again.
+    st.text_input("Title", typed["title"], key=f"title-{draft.key}", on_change=draft.keep, args=("title",))
+    problems.beside("title")
+    st.text_area("Text", typed["body"], height=400, key=f"body-{draft.key}", on_change=draft.keep, args=("body",))
+    problems.beside("body")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        save = st.button("Save", type="primary")
+        if st.button("Cancel"):
+            draft.forget()
+            go("knowledge", agent=agent.id)
+        if draft.has_work:
+            st.caption("Not saved yet. Cancel discards your changes.")
     if save:
         with problems.shown():
-            edited = Article.parse({"title": title, "body": body, "id": opened.id if opened else ""})
+            edited = Article.parse({**typed, "id": opened.id if opened else ""})
             try:
                 _save(actor, agent, opened, edited)
             except Conflict as conflict:
@@ -111,10 +92,16 @@ def _form(actor: Actor, agent: SavedAgent, draft: _Draft) -> None:
 def _save(actor: Actor, agent: SavedAgent, opened: Article | None, edited: Article) -> None:
     changed = agents.save_article(actor, agent.id, opened, edited)
     widgets.say_next(f'Saved "{edited.title}".' if changed else "Nothing had changed.")
+    _forget_draft()
     go("knowledge", agent=agent.id)
 
 
-def _conflict(actor: Actor, agent: SavedAgent, draft: _Draft, mine: Article, cause: str) -> None:
+def _forget_draft() -> None:
+    if draft := article_drafts.current():
+        draft.forget()
+
+
+def _conflict(actor: Actor, agent: SavedAgent, draft: Draft, mine: Article, cause: str) -> None:
     """Shows what the other person saved. Saving again is then a choice, not an accident."""
     key = draft.opened.key if draft.opened else mine.key
     draft.opened = next((one for one in agents.spec(actor, agent.id).articles if one.key == key), None)

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from core.authoring.personal import Replacer
 from core.files import CHAT_TYPES, read_chats, read_pasted_chat
 from core.files.speakers import role_of
 from core.records.chat import Transcript
+from core.records.errors import Undecided
 from core.records.saved import SavedAgent
 from core.records.text import shorten
 from core.workspace import Actor, drafts
@@ -42,9 +44,19 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         use_model = draft_sources.wants_model(actor, "The test will send the customer's messages as they are here.")
         if st.button("Draft the test", type="primary"):
             with widgets.refusals_shown(), st.spinner("Drafting…"):
-                proposal = drafts.from_chat(actor, agent.id, transcript, replace, use_model=use_model)
-                # Untouched or not, it is work that leaving the form must not lose.
-                test_editor.open_form(Form(agent.id, proposal.values, note=proposal.origin, untouched={}))
+                _draft(actor, agent, transcript, replace, use_model=use_model)
+
+
+def _draft(actor: Actor, agent: SavedAgent, chat: Transcript, replace: Replacer, *, use_model: bool) -> None:
+    try:
+        proposal = drafts.from_chat(actor, agent.id, chat, replace, use_model=use_model)
+    except Undecided as cause:
+        st.error(f"The model could not write this test. {draft_sources.WITHOUT_THE_MODEL}", icon=":material/error:")
+        with st.expander("Technical details"):
+            text.plain(str(cause))
+    else:
+        # Untouched or not, it is work that leaving the form must not lose.
+        test_editor.open_form(Form(agent.id, proposal.values, note=proposal.origin, untouched={}))
 
 
 def forget() -> None:

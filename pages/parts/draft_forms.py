@@ -22,6 +22,8 @@ class Form:
     draft_id: str = ""
     note: str = ""
     """Where its first values came from."""
+    proposed: Test | None = None
+    """What it was filled in with, if that is not the saved test."""
     untouched: Json | None = None
     """The values when it was first drawn."""
     exact: bool = False

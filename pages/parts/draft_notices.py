@@ -1,11 +1,13 @@
 """Above the list of tests: advice on the one just saved, and forms that were left unsaved."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from core.records.saved import SavedAgent, SavedTest
 from core.workspace import Actor, writing
 from pages.parts import draft_forms, widgets
-from pages.parts.draft_forms import Form
 from pages.parts.screens import go
 from pages.parts.text import md
 
@@ -36,17 +38,23 @@ def advice(agent: SavedAgent, current: list[SavedTest]) -> SavedTest | None:
 
 def unsaved(actor: Actor, agent: SavedAgent) -> None:
     for form in draft_forms.unsaved(actor, agent):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/edit_note: You have not saved **{md(form.name)}**.", width="stretch")
-            if st.button("Continue", key=f"continue-{form.id}"):
-                go("tests", agent=agent.id, editing=form.id)
-            if st.button("Discard", key=f"forget-{form.id}", type="tertiary"):
-                confirm_discarding(actor, form)
+        if offer_to_continue(form.name, form.id, partial(draft_forms.forget, actor, form)):
+            go("tests", agent=agent.id, editing=form.id)
 
 
-def confirm_discarding(actor: Actor, form: Form) -> None:
+def offer_to_continue(name: str, key: str, forget: Callable[[], None]) -> bool:
+    """For anything that was left unsaved. Returns whether its writer wants to go on with it."""
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":material/edit_note: You have not saved **{md(name)}**.", width="stretch")
+        go_on = st.button("Continue", key=f"continue-{key}")
+        if st.button("Discard", key=f"forget-{key}", type="tertiary"):
+            confirm_discarding(name, forget)
+    return go_on
+
+
+def confirm_discarding(name: str, forget: Callable[[], None]) -> None:
     def discard() -> str:
-        draft_forms.forget(actor, form)
+        forget()
         return "Discarded."
 
-    widgets.confirm("Discard what you wrote?", f'Your work on "{form.name}" has not been saved.', "Discard it", discard)
+    widgets.confirm("Discard what you wrote?", f'Your work on "{name}" has not been saved.', "Discard it", discard)

@@ -11,6 +11,8 @@ from pages.parts.draft_forms import Form
 from pages.parts.screens import link
 from pages.parts.text import md
 
+WITHOUT_THE_MODEL = "Try again, or turn off the switch above to get a simpler draft that needs no model."
+
 
 def starters(actor: Actor, agent: SavedAgent) -> None:
     with st.container(gap=None):
@@ -42,8 +44,10 @@ def from_articles(actor: Actor, agent: SavedAgent) -> None:
             made = f"{counted(len(chosen) - len(causes), 'draft')} to read."
             if not causes:
                 widgets.done(made)
-            st.warning(f"{made} {counted(len(causes), 'article')} got none.", icon=":material/warning:")
-            st.dataframe([{"Article": title, "Why": why} for title, why in causes.items()], hide_index=True)
+            failed = f"The model could not write a test for them. {WITHOUT_THE_MODEL}" if use_model else ""
+            st.warning(f"{made} {counted(len(causes), 'article')} got none. {failed}", icon=":material/warning:")
+            with st.expander("Which, and why", expanded=not use_model):
+                st.dataframe([{"Article": title, "Why": why} for title, why in causes.items()], hide_index=True)
 
 
 def wants_model(actor: Actor, otherwise: str) -> bool:

@@ -18,8 +18,9 @@ from pages.parts.text import md
 
 
 def open_with(agent_id: str, values: Json, opened: SavedTest | None = None) -> None:
-    """`values` are fields of `Test`, and need not be complete."""
-    open_form(Form(agent_id, dict(values), opened))
+    """`values` are fields of `Test`, and need not be complete unless they update a saved test."""
+    proposed = Test.parse(values) if opened and values != opened.test.model_dump() else None
+    open_form(Form(agent_id, dict(values), opened, proposed=proposed))
 
 
 def open_for_article(actor: Actor, agent_id: str, title: str) -> None:
@@ -35,6 +36,9 @@ def open_form(form: Form) -> None:
 
 def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
     widgets.heading("Edit test" if form.opened else "New test", form.note or agent.name)
+    _proposed_change(form)
+    if not form.values and not tests.has_models(actor):
+        form.exact = True
     above, problems = st.container(), widgets.Problems()
     form.ever_filled |= {name for name, value in form.values.items() if value}
     fields = test_fields.Fields(form.values, form.key, problems, form.ever_filled)
@@ -55,6 +59,13 @@ def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
             raise form.refusal
     elif form.warned_of:
         _warnings(actor, agent, form, form.warned_of)
+
+
+def _proposed_change(form: Form) -> None:
+    if form.opened and form.proposed:
+        with st.container(border=True, gap="xsmall"):
+            st.markdown("**The form was filled in with this change.** Read it, then press Save.")
+            text.diff(test_fields.in_words(form.opened.test), test_fields.in_words(form.proposed))
 
 
 def _temperaments(agent: SavedAgent, form: Form) -> None:
@@ -83,13 +94,21 @@ def _what_it_needs(actor: Actor, agent: SavedAgent, form: Form) -> None:
             "No model is connected, and this agent needs one to answer at all. Its tests can wait for one.",
             offer=False,
         )
-    elif not form.exact:
-        _no_model(actor, form, "No model is connected. It takes one to play a customer or to judge criteria.")
     elif form.must_run_without_model and form.values["success_criteria"]:
         st.info(
             "Criteria need a model, so this test will be saved without them. They will be kept in a draft.",
             icon=":material/info:",
         )
+    elif not form.exact or _asks_for_a_model(form.values):
+        _no_model(actor, form, "No model is connected. It takes one to play a customer or to judge criteria.")
+    else:
+        said = "No model is connected, and this test needs none. One could play the customer and judge the answers."
+        _no_model(actor, form, said, offer=False)
+
+
+def _asks_for_a_model(typed: Json) -> bool:
+    is_played = (typed["customer"] or typed["goal"]) and not typed["script"]
+    return bool(is_played or typed["success_criteria"])
 
 
 def _no_model(actor: Actor, form: Form, said: str, key: str = "early", *, offer: bool = True) -> None:
@@ -153,7 +172,7 @@ def _conflict(actor: Actor, form: Form, mine: Test, cause: str) -> None:
 
 def _cancel(actor: Actor, form: Form) -> None:
     if form.has_work:
-        draft_notices.confirm_discarding(actor, form)
+        draft_notices.confirm_discarding(form.name, lambda: draft_forms.forget(actor, form))
     else:
         _close(actor, form)
 

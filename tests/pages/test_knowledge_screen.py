@@ -74,3 +74,13 @@ def test_a_file_with_no_text_says_so(screen, owner, shop):
     shown = upload(screen(owner, "knowledge", agent=shop().id, upload="1"), "blank.md", " ")
     assert "blank.md has no text." in shown.text
     assert "Save changes" not in shown.buttons
+
+
+def test_an_article_left_unsaved_can_be_continued_and_is_then_no_longer_offered(screen, owner, shop):
+    agent = shop(articles=ARTICLES)
+    shown = screen(owner, "knowledge", agent=agent.id, article="Returns").fill("Text", "60 days.").run()
+    del shown.app.query_params["article"]
+    assert "You have not saved **Returns**" in shown.run().text
+    assert held(agent) == ARTICLES
+    assert "Continue" not in shown.click("Continue").click("Save").buttons
+    assert held(agent)["Returns"] == "60 days."

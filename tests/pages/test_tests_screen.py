@@ -58,7 +58,7 @@ def typed_in(form, label):
 def test_exact_messages_make_a_test_that_runs_and_the_criteria_wait_in_a_draft(screen, owner, shop):
     agent = shop(articles={"Returns": "Return any item within 30 days."}, kind="faq")
     form = new_test_form(screen, owner, agent).fill("Name", "Returns").fill("Goal", "Return an item")
-    form.fill("Success criteria", "Says 30 days").click("Use exact messages and required phrases").click("Save")
+    form.fill("Success criteria", "Says 30 days").run().click("Use exact messages and required phrases").click("Save")
     assert agent.run().run.tally.passed == 1
     assert tests.every(owner, agent.id)[0].test.goal == "Return an item"
     assert [draft.test.success_criteria for draft in drafts.waiting(owner, agent.id)] == [("Says 30 days",)]
@@ -66,7 +66,9 @@ def test_exact_messages_make_a_test_that_runs_and_the_criteria_wait_in_a_draft(s
 
 def test_exact_messages_ask_for_what_they_lack_in_their_own_terms(screen, owner, shop):
     form = new_test_form(screen, owner, shop(kind="faq")).fill("Name", "Returns")
-    refused = form.click("Use exact messages and required phrases").click("Save").text
+    assert "Connect a model" in form.text
+    assert "Use exact messages and required phrases" not in form.buttons
+    refused = form.click("Save").text
     assert "Write what the customer says" in refused
     assert "Give a phrase" in refused
 
@@ -121,3 +123,12 @@ def test_editing_one_field_leaves_all_others_as_they_were(screen, owner, shop, c
     [before] = tests.every(owner, agent.id)
     screen(owner, "tests", agent=agent.id).click("Edit").fill("Maximum reply length", None).click("Save")
     assert tests.every(owner, agent.id)[0].test == before.test.but(max_reply_length=None)
+
+
+def test_an_edit_after_a_run_can_be_checked_from_the_list(screen, owner, shop):
+    agent = shop([asks("Returns", must_say="30 days")], kind="faq")
+    agent.run()
+    listed = screen(owner, "tests", agent=agent.id)
+    assert "Check changes" not in listed.buttons
+    assert "filled in with this change" not in listed.click("Edit").text
+    assert "Check changes" in listed.fill("Must say", "14 days").click("Save").buttons
