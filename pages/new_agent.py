@@ -47,6 +47,7 @@ def _built_here(actor: Actor) -> None:
 def _existing(actor: Actor) -> None:
     blank = Draft("new_bot", "", AgentSettings.parse({"name": "New bot"}))
     draft: Draft = st.session_state.setdefault(blank.place, blank)
+    st.markdown("**Ask whoever runs your bot for a curl example**, and paste it below. It fills in the form for you.")
     fields = Fields({}, "existing")
     name = fields.line("name", "Name", "Website bot")
     read = bot.draw(actor, draft, fields.problems, name)

@@ -54,7 +54,9 @@ def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
         allowed = st.toggle("Allow read-only actions", situation.allow_read_only_actions, f"real-{chat.id}", hint)
         situation = situation.but(allow_read_only_actions=allowed)
     if stated := [*situation.tool_results, *situation.tool_failures]:
-        st.caption(md(f"Until you start a new chat, the test's stated results apply to {listed(stated)}."))
+        st.caption(
+            md(f"These tools give the answers written in the test, until you start a new chat: {listed(stated)}.")
+        )
     return replace(chat, customer_id=customer_id, situation=situation)
 
 
@@ -87,7 +89,7 @@ def _footnotes(chat: Chat, closed: str) -> None:
     if closed:
         st.info(md(closed), icon=":material/info:")
     if chat.recorded and handoff_in(chat.transcript):
-        link("handoffs", "Open the handoff inbox", "support_agent", agent=chat.agent_id)
+        link("handoffs", "Open the handoff inbox", "support_agent", agent=chat.agent_id, view="Inbox")
 
 
 def _send(actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, messages: list[str]) -> None:

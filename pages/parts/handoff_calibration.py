@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -31,15 +31,18 @@ _MEANINGS: dict[Timing, str] = {
 }
 _HOW_COUNTED = "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
 _ENOUGH_TO_TRUST = 20
+_DAY_IN_MS = 86_400_000
+# With fewer days across it, a bar would fill the chart.
+_SHORTEST_CHART = timedelta(days=20)
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    _rate(actor, agent)
     from_tests, from_review = st.columns(2, border=True)
     with from_tests:
         _from_tests(actor, agent)
     with from_review:
         _from_review(actor, agent)
+    _rate(actor, agent)
 
 
 def _rate(actor: Actor, agent: SavedAgent) -> None:
@@ -81,15 +84,21 @@ def _chart(counts: Sequence[DayCount]) -> go.Figure:
                 customdata=[(count.chats, chats[count.day]) for count in own],
                 hovertemplate="%{x|%e %b %Y}: %{customdata[0]} of %{customdata[1]} chats",
                 marker_color=colour,
+                width=0.8 * _DAY_IN_MS,
             )
-    day = 86_400_000
+    last = max(chats).date()
+    first, margin = min(min(chats).date(), last - _SHORTEST_CHART), timedelta(days=1)
     figure.update_layout(
         barmode="stack",
         height=260,
         margin={"t": 0, "b": 0, "l": 0, "r": 0},
         showlegend=True,
         legend={"orientation": "h", "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
-        xaxis={"tickformat": "%e %b", "dtick": day * ((max(chats) - min(chats)).days // 12 + 1)},
+        xaxis={
+            "tickformat": "%e %b",
+            "dtick": _DAY_IN_MS * ((last - first).days // 12 + 1),
+            "range": [first - margin, last + margin],
+        },
         yaxis={"tickformat": ".0%", "title": "Share of the day's chats"},
     )
     return figure

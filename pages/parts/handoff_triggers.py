@@ -26,7 +26,7 @@ class _Form:
         self.problems = widgets.Problems()
 
     def switch(self, label: str, on: bool, about: str) -> bool:
-        chosen = st.toggle(f"**{label}**", on, key=f"{self.key}-{label}", disabled=self.read_only)
+        chosen = st.checkbox(f"**{label}**", on, key=f"{self.key}-{label}", disabled=self.read_only)
         st.caption(about)
         return chosen
 
@@ -34,7 +34,7 @@ class _Form:
         """A trigger that is switched on with nothing written would be saved as off."""
         filled = {"scope": edited.has_scope, "high_stakes": bool(edited.high_stakes)}
         if empty := [field for field in filled if field in self.values and not filled[field]]:
-            raise Invalid(fields=dict.fromkeys(empty, "Fill this in, or switch the trigger off."))
+            raise Invalid(fields=dict.fromkeys(empty, "Fill this in, or untick the trigger."))
 
     def area(self, field: str, label: str, example: str, hint: str | None = None) -> None:
         saved = getattr(self.opened, field)
@@ -58,6 +58,9 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     form = _Form(opened.handoff or HandoffSettings(), key, read_only=not actor.person.can("editor"))
     if agent.settings.runs_elsewhere:
         st.info("This bot decides on its own handoffs. These triggers apply only to chats that you upload or post.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        status = st.container().empty()
+        save = not form.read_only and st.button("Save", type="primary")
     on = form.switch(
         _MAIN_SWITCH,
         opened.handoff is not None,
@@ -73,9 +76,9 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
                 st.warning(md(f"{lacking} Until then, tests end in Error, and the preview leaves this out."))
         if form.read_only:
             return
-        with st.container(horizontal=True):
-            preview = st.button("Preview on saved chats")
-            save = st.button("Save", type="primary")
+        changed = edited != opened.handoff
+        status.markdown("**Your changes are not saved yet.**" if changed else "Changes apply once you save them.")
+        preview = st.button("Preview on saved chats")
         if (save or preview) and edited:
             form.refuse_empty(edited)
         if save:
@@ -85,6 +88,9 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         if preview:
             with st.spinner("Replaying saved chats…"):
                 _preview(triggers.preview(actor, agent.id, edited))
+    # A save that succeeds draws the screen again, and never gets here.
+    if save:
+        status.markdown(":red[:material/error: Not saved. The reason is shown below.]")
 
 
 def _fields(form: _Form, language: str) -> None:

@@ -14,8 +14,8 @@ from pages.parts.text import md
 
 _STRAY = "(outside the choices)"
 _NUMBERED_UP_TO = 20
-# Translucent, so that they read on a light and on a dark page.
-_RIGHT, _WRONG = "31,163,92", "229,72,77"
+# From few to many. Solid, so that white numbers read on a light and on a dark page.
+_RIGHT, _WRONG = ("#27864f", "#14603a"), ("#cc4a4a", "#9c1f26")
 
 
 def fields_of(report: SuiteReport) -> dict[str, tuple[str, ...]]:
@@ -51,19 +51,19 @@ def _matrix(choices: Sequence[str], cells: Sequence[Mixup]) -> Any:
     times = {(cell.expected, cell.got): cell.times for cell in cells}
     small = len(choices) <= _NUMBERED_UP_TO
 
-    def layer(colour: str, *, right: bool) -> Any:
+    def layer(colours: tuple[str, str], *, right: bool) -> Any:
         return go.Heatmap(
             x=[escape(got) or _STRAY for got in given],
             y=[escape(expected) for expected in choices],
             z=[[times.get((e, got)) if (e == got) == right else None for got in given] for e in choices],
             zmin=0,
-            colorscale=[[0, f"rgba({colour},.25)"], [1, f"rgba({colour},.55)"]],
+            colorscale=list(colours),
             showscale=False,
             hoverongaps=False,
             xgap=2 * small,
             ygap=2 * small,
             texttemplate="%{z}" if small else None,
-            textfont={"size": 14},
+            textfont={"size": 14, "color": "white"},
             hovertemplate="Expected %{y}<br>Got %{x}<br>%{z} times<extra></extra>",
         )
 

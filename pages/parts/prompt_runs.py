@@ -9,13 +9,14 @@ from core.records.errors import RehearsalError
 from core.records.run import Run
 from core.records.suite import SavedSuite
 from core.records.suite_run import USUAL_REPEATS, SuiteRequest
-from core.records.text import counted
+from core.records.text import counted, shorten
 from core.runs.estimate import dollars, price
 from core.workspace import Actor, jobs, suite_runs, suites
 from pages.parts import prompt_report, run_controls, widgets
 from pages.parts.screens import go
 from pages.parts.text import md, when
 
+_RUN_OR_VALIDATE = "Run shows each mistake on the working cases; Validate gives only a score, on the held-out ones."
 _RUNS_LISTED = 30
 _SECONDS_WHEN_RUNNING, _SECONDS_WHEN_IDLE = 0.5, 3
 
@@ -62,12 +63,13 @@ def _controls(actor: Actor, suite: SavedSuite) -> None:
             request = SuiteRequest(versions=tuple(versions), on_models=tuple(models), repeat=repeat)
             possible, said = _estimate(actor, suite, request)
             run = st.button("Run", type="primary", icon=":material/play_arrow:", disabled=not possible)
-            validate = st.button("Validate this version", icon=":material/verified:")
-        st.caption(md(said))
+            newest = max(versions or names, key=names.index)
+            validate = st.button(md(f"Validate {shorten(newest, 20)}"), icon=":material/verified:")
+        st.caption(md(f"{said}\n{_RUN_OR_VALIDATE}"))
     if run:
         _start(suite, partial(suite_runs.start, actor, suite.id, request))
     if validate:
-        _validate(actor, suite, request.but(holdout=True))
+        _validate(actor, suite, request.but(holdout=True, versions=(newest,)))
 
 
 def _estimate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> tuple[bool, str]:
@@ -79,11 +81,10 @@ def _estimate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> tuple[b
     return True, f"{estimate.sentence}. Estimated cost: {dollars(price(estimate.spending))}."
 
 
-@st.dialog("Validate this version")
+@st.dialog("Validate a version")
 def _validate(actor: Actor, suite: SavedSuite, request: SuiteRequest) -> None:
     names = list(reversed(suite.settings.versions))
-    first = next((place for place, name in enumerate(names) if name in request.versions), 0)
-    request = request.but(versions=(st.selectbox("Version", names, first),))
+    request = request.but(versions=(st.selectbox("Version", names, names.index(request.versions[0])),))
     held_out, done = suites.cases(actor, suite.id).held_out, suite_runs.validations(actor, suite.id)
     st.markdown(
         f"This runs the {counted(held_out, 'held-out case')}, and shows only the score. Save it for a version that "

@@ -30,11 +30,12 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         st.session_state[again_key] = None
 
     served = None if again else reviews.serve(actor, agent.id)
+    record = reviews.record_of(actor, agent.id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(md(review_record.progress(reviews.record_of(actor, agent.id))))
+        st.caption(md(review_record.progress(record)))
         st.button("Back", shortcut="B", type="tertiary", on_click=go_back, disabled=not done)
     if not (result_id := again or (served and served.result_id)):
-        widgets.empty("All reviewed", "Every recent verdict has been reviewed. The next run brings more.")
+        widgets.empty("All reviewed", _why_no_more(record.judge))
         return
     result, outcome = runs.result(actor, result_id)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -55,3 +56,14 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         if test.customer or test.goal:
             with st.expander("The customer's brief"):
                 text.plain("\n\n".join(filter(None, [test.customer, test.goal])))
+
+
+def _why_no_more(judge: str) -> str:
+    only_judged = (
+        f"The sample measures the judge, {judge}, so it leaves out verdicts that rule checks or an earlier judge "
+        "decided. "
+    )
+    return (
+        f"{only_judged if judge else ''}Errors have no verdict, and a chat that was carried over counts once. "
+        "Run the tests again to get more."
+    )

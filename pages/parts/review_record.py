@@ -24,7 +24,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         _figures(record)
     else:
         widgets.empty("No random reviews yet", "The record shows here once an editor has reviewed a verdict.")
-    if (kept := reviews.brief_keeping_lately(actor, agent.id)).checked:
+    if (kept := reviews.brief_keeping_lately(actor, agent.id)).broke:
         st.subheader("The simulated customer", anchor=False)
         st.markdown(md(f"Broke its brief, in the judge's view: {share_of(kept.broke, kept.checked)} recent chats."))
         st.caption("Those verdicts stand: a second chance for failures alone would flatter the bot.")
@@ -33,19 +33,29 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 def _figures(record: JudgeRecord) -> None:
     counts = record.agreement
     if record.is_telling:
-        with st.container(key="headline"):
-            is_clean = counts.real_failures and counts.agreed == counts.compared
-            widgets.toned("good" if is_clean else "unsure", sentence(record))
+        _rates(record)
     else:
+        # A rate from a handful of reviews would look like a finding.
         st.info(md(progress(record)), icon=":material/hourglass_top:")
+        st.markdown(
+            f"So far: {counts.agreed:,} agreed with, {counted(counts.missed, 'real failure')} missed, "
+            f"{counted(counts.false_alarms, 'false alarm')}. That is too few reviews to give rates."
+        )
+    basis = f"From {counted(counts.compared, 'verdict')} by {record.judge or 'rule checks'}, drawn at random."
+    unsure = f" For {record.unsure:,} more, the reviewer could not tell." if record.unsure else ""
+    st.caption(md(f"{basis}{unsure} Flips, flaky tests and results that someone picked out do not count here."))
+
+
+def _rates(record: JudgeRecord) -> None:
+    counts = record.agreement
+    with st.container(key="headline"):
+        is_clean = counts.real_failures and counts.agreed == counts.compared
+        widgets.toned("good" if is_clean else "unsure", sentence(record))
     for column, (name, figure) in zip(st.columns(4, border=True), counts.figures.items(), strict=True):
         value, _, of = figure.partition(", ")
         with column, st.container(gap=None):
             st.metric(name, value, help=_MEANINGS[name])
             st.caption(of or ("From −1 to 1" if name == "Kappa" else "No such chat yet"))
-    basis = f"From {counted(counts.compared, 'verdict')} by {record.judge or 'rule checks'}, drawn at random."
-    unsure = f" For {record.unsure:,} more, the reviewer could not tell." if record.unsure else ""
-    st.caption(md(f"{basis}{unsure} Flips, flaky tests and results that someone picked out do not count here."))
 
 
 def sentence(record: JudgeRecord) -> str:

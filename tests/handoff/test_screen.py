@@ -46,5 +46,5 @@ def test_triggers_are_previewed_then_saved(screen, bot, upload):
 
 def test_a_trigger_switched_on_but_left_empty_is_not_saved_as_off(screen, bot):
     form = screen(bot.actor, "handoffs", agent=bot.id, view="Triggers")
-    next(toggle for toggle in form.app.toggle if "High stakes" in toggle.label).set_value(True)
+    next(box for box in form.app.checkbox if "High stakes" in box.label).set_value(True)
     assert "Fill this in" in form.run().click("Save").text
