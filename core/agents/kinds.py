@@ -19,7 +19,7 @@ from core.sandbox import Sandbox, tools_of
 def start_agent(
     settings: AgentSettings, index: Index, services: Services, situation: Situation, journal: Journal
 ) -> Agent:
-    if refusal := refusal_to_run(settings) or _cannot_be_staged(settings, situation):
+    if refusal := refusal_to_run(settings) or cannot_be_staged(settings, situation):
         raise Undecided(refusal)
     if settings.kind == "faq":
         return FaqAgent(index, settings.language)
@@ -66,7 +66,7 @@ def _sandboxed_tools(settings: AgentSettings) -> frozenset[str]:
     return frozenset([*settings.tool_names, *procedures, *([CUSTOMER_DETAILS] if recognises else [])])
 
 
-def _cannot_be_staged(settings: AgentSettings, situation: Situation) -> str:
+def cannot_be_staged(settings: AgentSettings, situation: Situation) -> str:
     """Playing on without a stated result would test something other than what was written."""
     for name in [*situation.tool_results, *situation.tool_failures]:
         if settings.kind == "http":

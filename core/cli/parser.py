@@ -1,6 +1,6 @@
 """Every command and option. Each names the function that carries it out."""
 
-from argparse import ArgumentParser, _SubParsersAction
+from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
 from pathlib import Path
 from typing import TypeAlias
 
@@ -36,7 +36,7 @@ def _agent_commands(commands: Commands) -> None:
         "--changed", action="store_true", help="check changes: skip what cannot have changed, confirm flips"
     )
     run.add_argument("--note", default="", metavar="TEXT", help="what changed inside a bot that runs elsewhere")
-    run.add_argument("--html", type=Path, metavar="FILE", help="write the report as one web page")
+    run.add_argument("--html", type=_file_to_write, metavar="FILE", help="write the report as one web page")
     _run_options(run, repeat=1)
 
     load = _command(commands, "import", "folders:import_folder", "import an agent or a prompt suite")
@@ -94,7 +94,14 @@ def _run_options(command: ArgumentParser, repeat: int) -> None:
     command.epilog = _EXIT
     command.add_argument("--repeat", type=int, default=repeat, metavar="N", help=f"1 to 10 (default: {repeat})")
     command.add_argument("--concurrency", type=int, metavar="N", help="the most at once (default: it adapts)")
-    command.add_argument("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
+    command.add_argument("--junit", type=_file_to_write, metavar="FILE", help="write the results as JUnit XML")
+
+
+def _file_to_write(argument: str) -> Path:
+    """Checked before the run, which may cost money."""
+    if (file := Path(argument)).is_dir():
+        raise ArgumentTypeError(f"{file} is a folder. Name a file in it.")
+    return file
 
 
 def _group(commands: Commands, name: str, summary: str) -> Commands:

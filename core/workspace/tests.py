@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from core.agents import missing_models, observable
+from core.agents import cannot_be_staged, missing_models, observable
 from core.agents.sources import sources_for
 from core.judge import unobservable
 from core.judge.verdict import NO_SOURCES
@@ -82,6 +82,8 @@ def impossible_checks(actor: Actor, agent_id: str, test: Test) -> list[str]:
     """Why some of its checks would end in Error on this agent."""
     agent = agents.get(actor.db, agent_id)
     causes = unobservable(test, observable(agent.settings))
+    if unstaged := cannot_be_staged(agent.settings, test):
+        causes.append(unstaged)
     if test.check_facts and not _may_bring_sources(agent.settings):
         before_any_chat = sources_for(agents.spec(actor.db, agent_id, agent.version), Index(), test, ())
         causes += [] if actor.workspace.runner.call(before_any_chat) else [NO_SOURCES]

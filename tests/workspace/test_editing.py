@@ -106,3 +106,9 @@ def test_names_are_unique_whatever_their_case_and_copies_get_free_ones(owner, sh
     assert [tests.duplicate(owner, agent.id, test).test.name for _ in range(2)] == ["DELAI (copy)", "DELAI (copy) 2"]
     with pytest.raises(Invalid, match="Another agent"):
         shop(name="SHOP")
+
+
+def test_a_result_stated_for_a_missing_tool_is_warned_of_before_a_run(owner, shop):
+    test = Test.parse(asks("Late", must_say="late", tool_results="order: It is late"))
+    [warning] = tests.impossible_checks(owner, shop(tools=["orders"]).id, test)
+    assert 'a result for "order"' in warning
