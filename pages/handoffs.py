@@ -1,11 +1,16 @@
 """Handoffs: who is waiting for a person, and whether the triggers fire at the right moment."""
 
-import streamlit as st
+from collections.abc import Sequence
 
+import streamlit as st
+from streamlit.elements.lib.mutable_tab_container import TabContainer
+
+from core.records.base import new_id
 from core.records.saved import SavedAgent
 from core.workspace import Actor, handoffs
 from pages.parts import handoff_calibration, handoff_chat, handoff_inbox, handoff_triggers, widgets
 
+_LAST_OPEN = "handoffs-tab"
 _VIEWS = {
     "Inbox": handoff_inbox.draw,
     "Customer notes": handoff_inbox.draw_notes,
@@ -21,8 +26,22 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     buttons = widgets.heading("Handoffs", f"{agent.name} · {handoffs.count(actor, agent.id):,} waiting")
     if actor.person.can("editor") and buttons.button("Upload chats", icon=":material/upload:"):
         handoff_inbox.upload(actor, agent)
-    tabs = st.tabs(list(_VIEWS), key="view", on_change="rerun", bind="query-params")
-    for tab, draw_view in zip(tabs, _VIEWS.values(), strict=True):
+    for tab, draw_view in zip(_tabs(), _VIEWS.values(), strict=True):
         if tab.open:
             with tab:
                 draw_view(actor, agent)
+
+
+def _tabs() -> Sequence[TabContainer]:
+    """The address says which is open. The browser reopens a key's last tab, so a link to another needs a new key."""
+    wanted = view if (view := st.query_params.get("view", "")) in _VIEWS else "Inbox"
+    last, key = st.session_state.get(_LAST_OPEN, ("", ""))
+    if wanted != last:
+        key = new_id()
+        st.session_state[_LAST_OPEN] = wanted, key
+
+    def follow() -> None:
+        st.query_params["view"] = st.session_state[key]
+        st.session_state[_LAST_OPEN] = st.session_state[key], key
+
+    return st.tabs(list(_VIEWS), default=wanted, key=key, on_change=follow)
