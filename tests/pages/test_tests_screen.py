@@ -132,3 +132,12 @@ def test_an_edit_after_a_run_can_be_checked_from_the_list(screen, owner, shop):
     assert "Check changes" not in listed.buttons
     assert "filled in with this change" not in listed.click("Edit").text
     assert "Check changes" in listed.fill("Must say", "14 days").click("Save").buttons
+
+
+def test_a_draft_that_the_model_cannot_write_says_how_to_go_on_without_it(screen, owner, shop, connected):
+    connected.on["DraftedTest"] = lambda _: "Not a test."
+    shown = screen(owner, "tests", agent=shop().id, adding="chat")
+    shown.fill("The chat", "Customer: When is my refund due?\nAgent: In 5 days.").run().click("Draft the test")
+    assert "The model could not write this test" in shown.app.error[0].value
+    shown.app.toggle[0].set_value(False)
+    assert typed_in(shown.click("Draft the test"), "Exact messages") == "When is my refund due?"
