@@ -13,6 +13,7 @@ from pages.parts.screens import link
 from pages.parts.text import md
 
 _LARGE_RUN = 100
+_SECONDS_WATCHED = 0.25
 _REPEATS = {1: "Once each"} | {times: f"{times} times each" for times in range(2, 11)}
 
 
@@ -46,7 +47,7 @@ def _pace(running: Run | None) -> float:
     """Seconds between looks. A large run is redrawn less often, so that watching it does not slow it."""
     if running is None:
         return 3
-    return 2 if running.planned > _LARGE_RUN else 0.25
+    return 2 if running.planned > _LARGE_RUN else 0.35
 
 
 def _latest(actor: Actor, agent: SavedAgent) -> Run | None:
@@ -63,6 +64,9 @@ def _follow(actor: Actor, agent: SavedAgent, as_drawn: Run | None, shown: Run | 
         st.rerun()
     if shown and shown.status == "running":
         run_report.draw(actor, runs.report(actor, shown.id))
+        # Waiting here shows the end at once, rather than at the next look.
+        if jobs.wait(actor, shown.id, _SECONDS_WATCHED).status != "running":
+            st.rerun()
 
 
 def _start_controls(actor: Actor, standing: Standing, buttons: DeltaGenerator) -> None:
