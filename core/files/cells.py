@@ -25,6 +25,8 @@ def as_text(value: object) -> str:
     """A value from JSON or YAML as a table's cell would hold it."""
     if value is None or isinstance(value, str):
         return str(value or "")
+    if isinstance(value, float):
+        return str(value)
     if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
         return "\n".join(map(as_text, value))
     return json.dumps(value, ensure_ascii=False)

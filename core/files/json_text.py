@@ -12,6 +12,16 @@ from core.records.inbound import scrubbed
 from core.records.text import clean, shorten
 
 
+class _Decimal(float):
+    """Keeps its digits for a field that takes text: the phrase "19.90" is not "19.9"."""
+
+    def __init__(self, written: str) -> None:
+        self._written = written
+
+    def __str__(self) -> str:
+        return self._written
+
+
 def load_json(upload: Upload) -> Any:
     return _parsed(upload.text(), upload.name)
 
@@ -28,7 +38,7 @@ def load_json_lines(upload: Upload) -> list[tuple[int, Any]]:
 def parse_json(text: str) -> Any:
     """Raises ValueError for text that is not JSON, and Invalid for a value that would be lost."""
     try:
-        return scrubbed(json.loads(text, object_pairs_hook=_fields))
+        return scrubbed(json.loads(text, object_pairs_hook=_fields, parse_float=_Decimal))
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
 

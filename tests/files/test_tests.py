@@ -182,3 +182,10 @@ def test_null_in_yaml_is_an_empty_field_and_not_a_word(nothing):
         Upload("t.yaml", f"- name: a\n  first_message: Hi\n  must_not_say: [null]\n{blank}".encode())
     ).tests
     assert test == Test(name="a", first_message="Hi", must_not_say="null")
+
+
+def test_an_unquoted_price_in_json_keeps_its_digits():
+    written = b'[{"name":"P","script":"Price?","must_say":[19.90],"must_not_say":5.10,"tool_results":{"a":1.50}}]'
+    [test] = read_tests(Upload("tests.json", written)).tests
+    assert (test.must_say, test.must_not_say) == (("19.90",), ("5.10",))
+    assert test.as_json()["tool_results"] == {"a": 1.5}
