@@ -5,14 +5,12 @@ from argparse import Namespace
 from core.cli import INCOMPLETE
 from core.cli.client import connect
 from core.cli.folders import agent_folder
-from core.cli.output import say, say_json
+from core.cli.output import first_few, say, say_json
 from core.files import Upload, read_rows
 from core.handoff.measure import Labelled, Measurement
 from core.records.outcome import percent
 from core.records.run import ModelChoice
 from core.records.text import counted, shorten
-
-_MISTAKES_SHOWN = 10
 
 
 def measure(options: Namespace) -> int:
@@ -42,8 +40,6 @@ def _say(result: Measurement) -> None:
     if result.errors:
         say(f"{counted(result.errors, 'message')} could not be decided, and counted in no share.")
     say(f"Decided by {result.model or 'phrases and examples alone'}, in {result.milliseconds_a_message} ms a message.")
-    for mistake in result.mistakes[:_MISTAKES_SHOWN]:
+    for mistake in first_few(result.mistakes):
         got = f"got {mistake.got}" if mistake.got else mistake.error
         say(f'  "{shorten(mistake.text, 70)}": expected {mistake.expected}; {got}')
-    if (hidden := len(result.mistakes) - _MISTAKES_SHOWN) > 0:
-        say(f"  And {hidden:,} more: --json lists them all.")

@@ -5,14 +5,12 @@ from pathlib import Path
 
 from core.cli import INCOMPLETE
 from core.cli.client import connect
-from core.cli.output import say, say_json
+from core.cli.output import first_few, say, say_json
 from core.files import Problems, Upload, read_chats
 from core.judge.measure import MOST_CHATS, LabelledChat, Measurement
 from core.records.errors import Invalid
 from core.records.run import ModelChoice
 from core.records.text import counted, shorten
-
-_MISTAKES_SHOWN = 10
 
 
 def measure(options: Namespace) -> int:
@@ -56,8 +54,6 @@ def _say(result: Measurement) -> None:
         say(f"{name}: {figure}")
     if counts.errors:
         say(f"{counted(counts.errors, 'assertion')} could not be decided, and counted in no share.")
-    for mistake in result.mistakes[:_MISTAKES_SHOWN]:
+    for mistake in first_few(result.mistakes):
         kind = {True: "Missed", False: "False alarm", None: "Undecided"}[mistake.judged]
         say(f'  {kind} in {mistake.chat}: "{shorten(mistake.assertion, 70)}" {shorten(mistake.reason, 160)}')
-    if (hidden := len(result.mistakes) - _MISTAKES_SHOWN) > 0:
-        say(f"  And {hidden:,} more: --json lists them all.")

@@ -4,14 +4,12 @@ from argparse import Namespace
 
 from core.cli.client import connect
 from core.cli.folders import agent_folder
-from core.cli.output import say, say_json
+from core.cli.output import first_few, say, say_json
 from core.files import Upload, read_rows
 from core.knowledge.measure import Question, SearchScore
 from core.records.outcome import percent
 from core.records.run import ModelChoice
 from core.records.text import shorten
-
-_MISSES_SHOWN = 10
 
 
 def measure(options: Namespace) -> int:
@@ -33,8 +31,6 @@ def measure(options: Namespace) -> int:
 def _say(score: SearchScore) -> None:
     for place, share in (("first", score.top1), ("among the first three", score.top3)):
         say(f"Right article {place}: {percent(share)}, {round(share * score.questions):,} of {score.questions:,}")
-    for miss in score.misses[:_MISSES_SHOWN]:
+    for miss in first_few(score.misses):
         found = f'"{shorten(miss.found[0], 60)}"' if miss.found else "nothing"
         say(f'  "{shorten(miss.question, 70)}": expected "{shorten(miss.article, 60)}"; found {found}')
-    if (hidden := len(score.misses) - _MISSES_SHOWN) > 0:
-        say(f"  And {hidden:,} more: --json lists them all.")

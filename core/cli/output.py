@@ -3,11 +3,14 @@
 import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
+T = TypeVar("T")
+
+_MISTAKES_SHOWN = 10
 # Chats and names must not be able to move the cursor, or to break an XML file.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -18,6 +21,13 @@ def plain(text: str) -> str:
 
 def say(text: str = "") -> None:
     print(plain(text))
+
+
+def first_few(mistakes: Sequence[T]) -> Iterator[T]:
+    """Those to print. Once they are printed, it says how many more there are."""
+    yield from mistakes[:_MISTAKES_SHOWN]
+    if hidden := len(mistakes[_MISTAKES_SHOWN:]):
+        say(f"  And {hidden:,} more: --json lists them all.")
 
 
 def tell(text: str) -> None:

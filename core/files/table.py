@@ -69,9 +69,7 @@ class Table:
 
 def quoted(names: Iterable[str], most: int = 20) -> str:
     """As in '"a", "b" and 3 more'."""
-    every = list(names)
-    shown = [f'"{shorten(name, 60)}"' for name in every[:most]]
-    return listed([*shown, f"{len(every) - most:,} more"] if every[most:] else shown)
+    return listed([f'"{shorten(name, 60)}"' for name in names], most)
 
 
 def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = ()) -> Table:

@@ -8,6 +8,7 @@ from core.records.outcome import Tally
 from core.records.run import Spending
 from core.records.suite_run import CaseOutcome, Mixup
 from core.store.database import AMONG, Database, among
+from core.store.journal import SPENDING
 from core.store.runs import TALLY
 
 Slot = tuple[int, str, int]
@@ -60,9 +61,7 @@ def commonest_error(db: Database, run_id: str) -> str:
 
 def use(db: Database, run_id: str) -> dict[int, tuple[Spending, float]]:
     """For each variant, what its own calls took and their median seconds. The judge's are left out."""
-    sql = f"""SELECT {_VARIANT_OF_ATTEMPT} AS variant, median(seconds) AS seconds, source AS role, model,
-                     count(*) AS calls, sum(input_tokens) AS input_tokens, sum(cached_tokens) AS cached_tokens,
-                     sum(output_tokens) AS output_tokens
+    sql = f"""SELECT {_VARIANT_OF_ATTEMPT} AS variant, median(seconds) AS seconds, {SPENDING}
               FROM journal WHERE run_id = ? AND source = 'prompt' GROUP BY ALL"""
     return {
         row["variant"]: (Spending(**{name: row[name] for name in Spending.model_fields}), row["seconds"])

@@ -7,6 +7,11 @@ from core.records.journal import Entry, Source
 from core.records.run import Spending
 from core.store.database import AMONG, Database, among
 
+SPENDING = """source AS role, model, count(*) AS calls, sum(input_tokens) AS input_tokens,
+              sum(cached_tokens) AS cached_tokens, sum(output_tokens) AS output_tokens"""
+"""Aggregates journal rows into the fields of a `Spending`."""
+PAID = "NOT reused AND model != ''"
+
 
 class Line(Entry):
     run_id: str
@@ -37,9 +42,7 @@ def _by_attempt(lines: list[Line]) -> dict[str, list[Line]]:
 
 
 def spending(db: Database, run_id: str) -> list[Spending]:
-    sql = """SELECT source AS role, model, count(*) AS calls, sum(input_tokens) AS input_tokens,
-                    sum(cached_tokens) AS cached_tokens, sum(output_tokens) AS output_tokens
-             FROM journal WHERE run_id = ? AND NOT reused AND model != '' GROUP BY ALL ORDER BY ALL"""
+    sql = f"SELECT {SPENDING} FROM journal WHERE run_id = ? AND {PAID} GROUP BY ALL ORDER BY ALL"
     return db.records(Spending, sql, run_id)
 
 

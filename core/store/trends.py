@@ -10,6 +10,7 @@ from core.records.outcome import Tally
 from core.records.run import Spending
 from core.records.trend import Cell, ReplyTime, Totals, Trouble
 from core.store.database import AMONG, Database, among
+from core.store.journal import PAID, SPENDING
 from core.store.runs import TALLY
 
 _BADNESS = "CASE verdict WHEN 'fail' THEN 2 WHEN 'error' THEN 1 ELSE 0 END"
@@ -132,9 +133,7 @@ def reply_times(db: Database, of: Slice) -> dict[str, ReplyTime]:
 def spending(db: Database, run_ids: Sequence[str]) -> dict[str, list[Spending]]:
     """By run id."""
     of = Slice(run_ids)
-    sql = f"""SELECT run_id, source AS role, model, count(*) AS calls, sum(input_tokens) AS input_tokens,
-                     sum(cached_tokens) AS cached_tokens, sum(output_tokens) AS output_tokens
-              FROM journal WHERE NOT reused AND model != '' AND {of.where} GROUP BY ALL"""
+    sql = f"SELECT run_id, {SPENDING} FROM journal WHERE {PAID} AND {of.where} GROUP BY ALL"
     by_run = defaultdict(list)
     for row in db.rows(sql, *of.parameters):
         by_run[row.pop("run_id")].append(Spending.model_validate(row))
