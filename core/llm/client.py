@@ -52,8 +52,8 @@ class ModelClient:
 
     @cached_property
     def _sdk(self) -> "openai.AsyncOpenAI":
-        # Half a second to import, which a run without models should not pay.
-        import openai
+        # A run without models should not pay for loading it.
+        from core.llm.sdk import openai
 
         if not re.fullmatch(r"[ -~]*", self.endpoint.key):
             raise RunStopped("The model service's key has a character that no key has. Copy it again.")
@@ -92,7 +92,7 @@ class ModelClient:
             raise Undecided("The model service did not list its models. Check its address.") from None
 
     async def _exchange(self, who: str, request: Callable[[], Awaitable[bytes]]) -> Json:
-        import openai
+        from core.llm.sdk import openai
 
         try:
             # The SDK's timeout is for each read, which a dripping answer outlasts.
