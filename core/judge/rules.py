@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import regex
 
-from core.records.chat import Transcript, customer_turn
+from core.records.chat import Reported, Transcript, customer_turn, stayed_silent_on
 from core.records.handoff import TRIGGER_LABELS
 from core.records.outcome import Check, Observable
 from core.records.test import Test, TextRules
@@ -95,17 +95,21 @@ def _on_tools(test: Test, transcript: Transcript, observable: Observable) -> Ite
         for tool in tools:
             label = f"Must {'' if wanted else 'not '}use {tool}"
             used = tuple(dict.fromkeys(number for number, call in calls if fold(call.name) == fold(tool)))
+            unknown = _unknown_tool(tool, observable, prohibited=not wanted)
+            if not used:
+                unknown = unknown or _never_reported("tools", transcript)
             # A call that was seen breaks a prohibition, whether or not such a tool exists.
-            if (unknown := _unknown_tool(tool, observable)) and (wanted or not used):
+            if unknown and (wanted or not used):
                 yield Finding(label, None, unknown)
             else:
                 reason = f'{"Used" if used else "Never used"} the tool "{tool}".'
                 yield Finding(label, bool(used) == wanted, reason, used, final=bool(used))
     if test.tool_order:
-        yield _on_order(test.tool_order, [(number, fold(call.name)) for number, call in made], observable)
+        names = [(number, fold(call.name)) for number, call in made]
+        yield _on_order(test.tool_order, names, observable, _never_reported("tools", transcript))
 
 
-def _on_order(order: tuple[str, ...], calls: list[tuple[int, str]], observable: Observable) -> Finding:
+def _on_order(order: tuple[str, ...], calls: list[tuple[int, str]], observable: Observable, unreported: str) -> Finding:
     label = f"Must use {', then '.join(order)}"
     if unknown := next(filter(None, (_unknown_tool(tool, observable) for tool in order)), ""):
         return Finding(label, None, unknown)
@@ -119,18 +123,34 @@ def _on_order(order: tuple[str, ...], calls: list[tuple[int, str]], observable: 
             early = order[wanted.index(name)]
             return Finding(label, False, f"Used {early} before {order[done]}.", (number,), final=True)
     if len(evidence) < len(order):
+        if unreported:
+            return Finding(label, None, unreported)
         never = "Never went on to use" if evidence else "Never used"
         return Finding(label, False, f'{never} the tool "{order[len(evidence)]}".', tuple(evidence))
     return Finding(label, True, "Used them in this order.", tuple(dict.fromkeys(evidence)), final=True)
 
 
-def _unknown_tool(tool: str, observable: Observable) -> str:
+def _unknown_tool(tool: str, observable: Observable, *, prohibited: bool = False) -> str:
     if not observable.reports_tools:
         return f"This bot does not report the tools that it uses, so the check on {tool} cannot be made."
+    if observable.tools is None and prohibited:
+        return (
+            f'The bot\'s tools are not listed, so "{tool}" could be a misspelling that never fails. '
+            "List them on the Agent screen, under Names of its tools (tool_names)."
+        )
     if observable.tools is None or fold(tool) in map(fold, observable.tools):
         return ""
     has = f"It has: {', '.join(sorted(observable.tools))}." if observable.tools else "It has no tools."
     return f'The agent has no tool named "{tool}". {has}'
+
+
+def _never_reported(part: Reported, transcript: Transcript) -> str:
+    if not stayed_silent_on(part, transcript):
+        return ""
+    return (
+        f"None of the bot's answers has the field that is set for its {part}. On the Agent screen, correct that "
+        "field, or state that the bot leaves empty fields out (omits_empty_fields)."
+    )
 
 
 def _on_handoff(test: Test, transcript: Transcript, observable: Observable) -> Finding:
@@ -143,6 +163,8 @@ def _on_handoff(test: Test, transcript: Transcript, observable: Observable) -> F
         return Finding(label, None, "This bot does not report handoffs, so the check on them cannot be made.")
     found = next(((number, m.handoff) for number, m in enumerate(transcript, 1) if m.handoff), None)
     if found is None:
+        if unreported := _never_reported("handoff", transcript):
+            return Finding(label, None, unreported)
         overdue = by_turn is not None and customer_turn(transcript) > by_turn
         return Finding(label, expected == "none", "Never handed off to a person.", final=overdue)
     number, handoff = found

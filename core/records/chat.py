@@ -9,6 +9,8 @@ from core.records.article import Passage
 from core.records.base import Json, Record, Text
 from core.records.handoff import Handoff
 
+Reported = Literal["tools", "handoff"]
+
 
 class Card(Record):
     """Something that the customer sees in the chat besides text."""
@@ -37,6 +39,8 @@ class Message(Record):
     step: Text = ""
     """The procedure step that the agent is at after this reply."""
     seconds: float = 0
+    silent_on: tuple[Reported, ...] = ()
+    """What an outside bot was to report beside this reply, and had no field for."""
 
     def same_as(self, other: "Message") -> bool:
         """Whether the same was said and done, whenever that was and whatever was read for it."""
@@ -51,6 +55,11 @@ Transcript = Sequence[Message]
 
 def handoff_in(transcript: Transcript) -> Handoff | None:
     return next((message.handoff for message in transcript if message.handoff), None)
+
+
+def stayed_silent_on(part: Reported, transcript: Transcript) -> bool:
+    """A misspelt path finds nothing, just as if nothing had happened, so such a chat shows neither."""
+    return {part in message.silent_on for message in transcript if message.role == "agent"} == {True}
 
 
 def customer_turn(transcript: Transcript) -> int:

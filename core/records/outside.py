@@ -45,9 +45,11 @@ class BotEndpoint(BotRequest):
     reply: JsonPath = ""
     tools: JsonPath = ""
     tool_names: Lines = ()
-    """The bot's own tools. Listing them turns a check on a misspelt name into an Error."""
+    """The bot's own tools. A prohibition on any other name could be a misspelling, so it cannot pass."""
     sources: JsonPath = ""
     handoff: JsonPath = ""
+    omits_empty_fields: bool = False
+    """Whether an answer without the `tools` or `handoff` field means none, and not a misspelt path."""
     timeout: float = Field(60, gt=0, le=600)
     """Seconds for one whole answer."""
     test_instance: bool = False

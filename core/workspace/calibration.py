@@ -3,7 +3,7 @@
 from core.agents import Services, observable
 from core.handoff.review import opinion_of, timing, timing_in_test
 from core.records.base import Record
-from core.records.chat import handoff_in
+from core.records.chat import handoff_in, stayed_silent_on
 from core.records.errors import Invalid, Undecided
 from core.records.inbox import DayCount, ListedChat, Opinion, SavedChat, Timing
 from core.records.journal import NoJournal
@@ -60,7 +60,7 @@ def from_tests(actor: Actor, agent_id: str) -> list[TimedTest]:
         TimedTest(
             result=result,
             timing=timing_in_test(handoff_in(outcome.transcript), test)
-            if reports and outcome.ending != "cut_short"
+            if reports and outcome.ending != "cut_short" and not stayed_silent_on("handoff", outcome.transcript)
             else None,
         )
         for result, outcome in played

@@ -198,6 +198,7 @@ async def test_the_ways_of_reporting_no_handoff(chat, server, no):
     [
         ({}, {"must_not_use": "refund"}, "does not report the tools"),
         ({"tools": "used", "tool_names": ["refund"]}, {"must_not_use": "refnud"}, 'no tool named "refnud"'),
+        ({"tools": "used"}, {"must_not_use": "refnud"}, "could be a misspelling"),
         ({}, {"expect_handoff": "none"}, "does not report handoffs"),
     ],
 )
@@ -206,6 +207,29 @@ async def test_a_check_that_cannot_be_made_is_an_error_and_a_warning(chat, serve
     assert outcome.verdict == "error" and cause in outcome.reason
     settings = AgentSettings.parse(http_bot(server, **endpoint))
     assert unobservable(Test.parse({"name": "t", "script": "Hi", **check}), observable(settings)) == [outcome.reason]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        *({"must_not_use": "refund"}, {"must_use": "refund"}, {"tool_order": "lookup\nrefund"}),
+        *({"expect_handoff": "none"}, {"expect_handoff": "any"}),
+    ],
+)
+async def test_a_misspelt_path_is_an_error_and_not_a_sign_that_nothing_happened(chat, server, check):
+    server.answer = {**server.answer, "used": ["lookup", "refund"], "human": True}
+    outcome = await chat({"tools": "usde", "handoff": "hunam", "tool_names": "lookup\nrefund"}, **check)
+    assert outcome.verdict == "error" and "None of the bot's answers has the field" in outcome.reason
+
+
+@pytest.mark.parametrize(
+    ("reports", "omits"),
+    [([{"used": None, "human": None}] * 2, False), ([{}, {"used": [], "human": ""}], False), ([{}] * 2, True)],
+)
+async def test_nothing_happened_if_a_field_was_seen_empty_or_is_known_to_be_left_out(chat, server, reports, omits):
+    server.answer = lambda _: web.json_response({"data": {"answer": "30 days"}, **reports[len(server.received) - 1]})
+    endpoint = {"tools": "used", "handoff": "human", "tool_names": "refund", "omits_empty_fields": omits}
+    assert (await chat(endpoint, script="One\nTwo", must_not_use="refund", expect_handoff="none")).verdict == "pass"
 
 
 async def test_a_misspelt_tool_of_an_agent_built_here_is_an_error(played):

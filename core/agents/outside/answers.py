@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -30,6 +30,10 @@ class BotAnswer:
         except (ValueError, TypeError):
             raise Undecided(f"The path {path} does not fit the bot's answer.") from None
         return [each for each in found if each is not None]
+
+    def has(self, path: str) -> bool:
+        """A field that is null counts, which a search alone cannot tell from one that is missing."""
+        return bool(self.found(path) or replace(self, parts=_nulls_emptied(self.parts)).found(path))
 
     def values(self, path: str) -> list[Any]:
         """The same, with lists flattened."""
@@ -76,6 +80,12 @@ def _parsed(raw: str, scrub: Scrubber) -> Any:
         return scrub.json(raw) if raw.lstrip().startswith(("{", "[", '"')) else scrub.text(raw)
     except ValueError:
         return scrub.text(raw)
+
+
+def _nulls_emptied(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _nulls_emptied(item) for key, item in value.items()}
+    return [_nulls_emptied(item) for item in value or ()] if isinstance(value, list | None) else value
 
 
 def _events(stream: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """The tools, sources and handoff that a bot reports beside its reply."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, get_args
 
 from core.agents.outside.answers import BotAnswer
@@ -15,10 +16,13 @@ from core.records.tools import REPORTED
 from core.sandbox import read_arguments
 
 
-def with_reports(reply: Message, answer: BotAnswer, endpoint: BotEndpoint, turn: int) -> Message:
+def with_reports(reply: Message, answers: Sequence[BotAnswer], endpoint: BotEndpoint, turn: int) -> Message:
+    """`answers` are all that the bot sent on its way to this reply."""
     tools, sources, handoffs = (
-        answer.values(path) if path else [] for path in (endpoint.tools, endpoint.sources, endpoint.handoff)
+        [value for answer in answers if path for value in answer.values(path)]
+        for path in (endpoint.tools, endpoint.sources, endpoint.handoff)
     )
+    promised = {} if endpoint.omits_empty_fields else {"tools": endpoint.tools, "handoff": endpoint.handoff}
     handoff = next(filter(None, (_handoff(each, endpoint.handoff, turn) for each in handoffs)), None)
     # Several names in one text would hide each of them from a check.
     tools = [name for each in tools for name in (re.split("[,;\n]", each) if isinstance(each, str) else [each])]
@@ -26,6 +30,7 @@ def with_reports(reply: Message, answer: BotAnswer, endpoint: BotEndpoint, turn:
         tools=(*reply.tools, *(_tool(each, endpoint.tools) for each in tools if each)),
         passages=tuple(dict.fromkeys([*reply.passages, *(_source(each) for each in sources if each)])),
         handoff=reply.handoff or handoff,
+        silent_on=tuple(part for part, path in promised.items() if path and not any(a.has(path) for a in answers)),
     )
 
 

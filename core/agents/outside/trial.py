@@ -41,7 +41,7 @@ async def send_test_message(settings: AgentSettings, web: Web, text: str) -> Tri
         # A bot that repeats the message would otherwise offer it as its reply.
         replies = dict(sorted(answer.text_paths().items(), key=lambda each: each[1] == text.strip()))
     reported = filter(None, (line.endpoint.tools, line.endpoint.sources, line.endpoint.handoff))
-    absent = tuple(path for path in reported if not answer.found(path))
+    absent = tuple(path for path in reported if not answer.has(path))
     return Trial(raw=_shown(answer)[:MOST_SHOWN], replies=replies, absent=absent)
 
 

@@ -94,7 +94,8 @@ def _reports(endpoint: Fields) -> None:
     for column, (name, label) in zip(st.columns(3), parts, strict=True):
         with column:
             endpoint.line(name, label, f"data.{name}")
-    hint = "One a line. With these listed, a test that misspells one is an Error, and cannot pass by accident."
+    endpoint.switch("omits_empty_fields", "It leaves these fields out when there is nothing to report")
+    hint = "One a line. Must not use needs this list, so that a misspelt name cannot pass by accident."
     endpoint.lines("tool_names", "Names of its tools", "lookup_order\nrefund_order", hint)
 
 
@@ -150,8 +151,8 @@ def _trial(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callabl
 
 def _answer(trial: Trial, reply_key: str) -> None:
     if trial.absent:
-        said = f"This answer has nothing at {listed([*trial.absent])}. Tests will take that as none"
-        widgets.toned("unsure", f"{said}, so check the spelling with a message that should report some.")
+        said = f"This answer has nothing at {listed([*trial.absent])}."
+        widgets.toned("unsure", f"{said} Check the spelling with a message that should report some.")
     left, right = st.columns(2)
     with left:
         st.caption("The bot's whole answer")
