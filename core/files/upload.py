@@ -8,11 +8,11 @@ from core.files.limits import MAX_FILE_BYTES, MB
 from core.records.errors import Invalid
 from core.records.text import clean
 
-# Unicode, and what Windows saves for each script. Its other Latin encodings are left out: in a short file they
-# cannot be told from the Western one, which would then be misread.
+# Unicode, and what Windows saves in each region. Rarer ones would too often be mistaken for these in a short file.
 _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
-    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp950", "cp949"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp1258"),
+    *("cp874", "cp932", "gb18030", "cp950", "cp949"),
 ]
 
 

@@ -65,6 +65,11 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(data):
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
+        ("cp1250", "Gdzie jest moja przesyłka? Chcę ją zwrócić."),
+        ("cp1250", "Kde je můj balík? Chci vrátit zboží."),
+        ("cp1254", "Siparişim nerede? Ürünü değiştirmek istiyorum."),
+        ("cp1257", "Kur yra mano siunta? Noriu grąžinti prekę."),
+        ("cp1258", "Đơn hàng cu\u0309a tôi đang ơ\u0309 đâu? Tôi muô\u0301n đô\u0309i hàng."),
         ("cp1251", "Где моя посылка?"),
         ("cp1253", "Πού είναι το δέμα μου"),
         ("cp1255", "איפה החבילה שלי"),
