@@ -1,9 +1,11 @@
 """What changed between two versions, and what that did to the tests."""
 
+from datetime import datetime
 from typing import Literal
 
 from core.records.base import Record
 from core.records.outcome import Tally
+from core.records.text import fold
 
 Change = Literal["new", "same", "fixed", "regressed", "flaky", "unconfirmed"]
 
@@ -61,9 +63,18 @@ class ReplacedFact(Record):
     new: str
     edit: Edit
     articles: tuple[str, ...] = ()
+    """Their titles."""
+    article_keys: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     passing_tests: tuple[str, ...] = ()
     failing_tests: tuple[str, ...] = ()
+    first_found: datetime | None = None
+    """Set when it comes from an earlier check."""
+
+    @property
+    def titles_by_key(self) -> dict[str, str]:
+        # Some stored runs hold titles only.
+        return dict(zip(self.article_keys or map(fold, self.articles), self.articles, strict=True))
 
 
 class Findings(Record):
@@ -73,3 +84,5 @@ class Findings(Record):
     edits: tuple[Edit, ...] = ()
     untested: tuple[Edit, ...] = ()
     replaced_facts: tuple[ReplacedFact, ...] = ()
+    is_check: bool = False
+    """Whether the run cleared those edits."""

@@ -11,7 +11,7 @@ class SavedAgent(Record):
     id: str
     version: int
     checked_version: int | None
-    """The last version that a whole run got through without errors."""
+    """The version of the last run that counted as a check."""
     settings: AgentSettings
 
     @property

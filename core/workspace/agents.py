@@ -9,6 +9,7 @@ from core.records.change import Edit
 from core.records.errors import Conflict, Invalid
 from core.records.saved import SavedAgent, Version
 from core.records.text import fold, listed
+from core.runs.checks import unchecked_since
 from core.runs.edits import describe, edits_between, that_matter
 from core.store import agents, inbox
 from core.workspace.access import Actor, needs
@@ -43,10 +44,10 @@ def versions(actor: Actor, agent_id: str) -> list[Version]:
 
 @needs("viewer")
 def unchecked_edits(actor: Actor, agent: SavedAgent) -> list[Edit]:
-    """Since the last whole run without errors. Empty if there has been none."""
-    if agent.checked_version in (None, agent.version):
+    """Since the last check. Empty until all tests have been run."""
+    if (since := unchecked_since(actor.db, agent)) in (None, agent.version):
         return []
-    old, new = (spec(actor, agent.id, number) for number in (agent.checked_version, agent.version))
+    old, new = (spec(actor, agent.id, number) for number in (since, agent.version))
     return that_matter(edits_between(old, new))
 
 
