@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from pydantic_core import to_json
 
 from core.llm.retries import Passing, Retries, retry_after
-from core.llm.throttle import USUAL_START, Throttle
+from core.llm.throttle import Throttle
 from core.records.base import Json
 from core.records.errors import RunStopped, Undecided
 from core.records.inbound import read_json
@@ -36,7 +36,6 @@ class ModelClient:
     def __init__(self, endpoint: ModelEndpoint, throttle: Throttle | None = None) -> None:
         self.endpoint = endpoint
         shared = throttle or Throttle()
-        self._many_at_once = shared.limit > USUAL_START
         self._retries: defaultdict[str, Retries] = defaultdict(lambda: Retries(shared))
 
     async def __aenter__(self) -> Self:
@@ -59,15 +58,14 @@ class ModelClient:
             raise RunStopped("The model service's key has a character that no key has. Copy it again.")
         if not _is_an_address(self.endpoint.url):
             raise RunStopped("The model service's address is not one. It should look like https://host/v1.")
-        # aiohttp takes half the time for each call, but 0.15 s more to load.
-        transport = openai.DefaultAioHttpClient if self._many_at_once else openai.DefaultAsyncHttpxClient
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
         return openai.AsyncOpenAI(
             base_url=self.endpoint.url,
             api_key=self.endpoint.key or "none",
             max_retries=0,
             timeout=openai.Timeout(None, connect=10),
-            http_client=transport(
+            # The usual transport takes twice the time for each call, and more as connections grow.
+            http_client=openai.DefaultAioHttpClient(
                 follow_redirects=False, limits=limits, trust_env=not _on_this_computer(self.endpoint.url)
             ),
         )
