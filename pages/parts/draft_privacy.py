@@ -20,16 +20,20 @@ _MISSES = (
 class _Review:
     """Kept in this tab's memory only, and never stored."""
 
+    texts: list[str]
     basis: str = ""
     found: list[Replacement] = field(default_factory=list)
     rows: list[Json] = field(default_factory=list)
     corrected: dict[str, Json] = field(default_factory=dict)
-    """By original, so that corrections outlast an addition."""
+    """The cells that were changed, by original, so that they outlast an addition."""
 
 
 def review(texts: Sequence[str], key: str, speakers: Sequence[str] = ()) -> Replacer:
     """One mapping for all of `texts`. Store and send only what the returned function makes of them."""
-    state: _Review = st.session_state.setdefault(f"{key}-review", _Review())
+    state: _Review | None = st.session_state.get(f"{key}-review")
+    # What is safe to keep in one chat may not be in the next. Additions stay, because they only hide more.
+    if state is None or state.texts != list(texts):
+        state = st.session_state[f"{key}-review"] = _Review(list(texts))
     table = st.container()
     also = st.multiselect(
         "Also replace",
@@ -42,10 +46,11 @@ def review(texts: Sequence[str], key: str, speakers: Sequence[str] = ()) -> Repl
     if state.basis != (basis := digest([list(texts), list(speakers), also])):
         with table, st.spinner("Looking for personal details…"):
             state.basis, state.found = basis, find_replacements(texts, speakers, also)
-        state.rows = [state.corrected.get(found.original) or _row(found) for found in state.found]
+        state.rows = [_row(found) | state.corrected.get(found.original, {}) for found in state.found]
     with table:
         rows = _table(state.rows, f"{key}-{basis}")
-    state.corrected |= {row["Found"]: row for row in rows}
+    for found, row in zip(state.found, rows, strict=True):
+        state.corrected[found.original] = dict(row.items() - _row(found).items())
     return Replacer(
         found.but(stand_in=(row["Stand-in"] or "").strip() or found.stand_in)
         for found, row in zip(state.found, rows, strict=True)
