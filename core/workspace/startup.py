@@ -19,10 +19,9 @@ def start_serving(workspace: Workspace) -> None:
             jobs.continue_run(rehearsal, run)
         except RehearsalError as error:
             log.warning('The interrupted run of "%s" was not resumed. %s', run.subject_name, error)
-    for name in samples.sample_agents():
-        samples.load_agent(workspace, name)
-    for name in suite_folders.sample_suites():
-        suite_folders.load_suite(workspace, name)
+    for kind in (samples.SAMPLE_AGENTS, suite_folders.SAMPLE_SUITES):
+        for name in kind.names:
+            kind.load(workspace, name)
     first = agents.find(rehearsal, samples.FIRST_SAMPLE)
     if samples.first_time(workspace, "dashboard") and first and not jobs.count(rehearsal, first.id):
         runs.start(rehearsal, first.id, RunRequest())

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from core.files.suites import read_suite_folder
 from core.prompts import is_held_out
 from core.records.base import Record, digest
-from core.records.errors import NotFound
 from core.records.suite import Case, SavedSuite, Suite, SuiteSettings
-from core.records.text import listed, shorten
+from core.records.text import shorten
 from core.store import suites as stored
 from core.workspace import suites
 from core.workspace.access import Actor, needs
 from core.workspace.folders import Parts, note_import
-from core.workspace.opened import Workspace
-from core.workspace.samples import SAMPLES, first_time
+from core.workspace.samples import Samples
 
 
 class ImportedSuite(Record):
@@ -45,26 +43,18 @@ def import_suite(actor: Actor, incoming: Suite, *, overwrite: bool = False) -> I
     )
 
 
-def sample_suites() -> list[str]:
-    return sorted(file.parent.name for file in SAMPLES.glob("*/suite.yaml"))
-
-
-def load_suite(workspace: Workspace, name: str) -> None:
-    """Only once, so a deleted sample stays deleted."""
-    rehearsal = Actor.local(workspace, "Rehearsal")
-    with workspace.db.transaction():
-        if first_time(workspace, name) and not suites.find(rehearsal, name):
-            import_suite(rehearsal, read_suite_folder(SAMPLES / name).suite)
+SAMPLE_SUITES = Samples(
+    "prompt suite",
+    "suite.yaml",
+    suites.find,
+    suites.every,
+    lambda actor, path: import_suite(actor, read_suite_folder(path).suite),
+)
 
 
 @needs("viewer")
 def suite_named(actor: Actor, name: str) -> SavedSuite:
-    if name in sample_suites():
-        load_suite(actor.workspace, name)
-    if saved := suites.find(actor, name):
-        return saved
-    known = [saved.name for saved in suites.every(actor)] or sample_suites()
-    raise NotFound(f'There is no prompt suite called "{name}". Try {listed(known)}.')
+    return SAMPLE_SUITES.named(actor, name)
 
 
 def _parts(settings: SuiteSettings, cases: Sequence[Case]) -> Parts:
