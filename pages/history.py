@@ -55,12 +55,8 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 
 def _answer(trend: Trend) -> None:
     with st.container(key="headline"):
-        if trend.direction == "worse":
-            widgets.toned("bad", trend.answer)
-        elif trend.ends_incomplete or trend.other_failures:
-            widgets.toned("unsure", trend.answer)
-        elif trend.direction == "better":
-            widgets.toned("good", trend.answer)
+        if trend.tone:
+            widgets.toned(trend.tone, trend.answer)
         else:
             st.info(md(trend.answer), icon=":material/trending_flat:")
     if trend.caveats:
@@ -98,7 +94,14 @@ def _filters(actor: Actor, agent: SavedAgent, zone: tzinfo) -> Scope:
             since = start_of(dates[0]) if dates else None
             until = start_of(dates[-1] + timedelta(days=1)) if len(dates) > 1 else None
         tags = (
-            st.multiselect("Tags", known_tags, placeholder="All tags", label_visibility="collapsed", width=280)
+            st.multiselect(
+                "Tags",
+                known_tags,
+                key=f"history-tags-{agent.id}",
+                placeholder="All tags",
+                label_visibility="collapsed",
+                width=280,
+            )
             if known_tags
             else []
         )

@@ -11,8 +11,9 @@ from core.prompts import interval
 from core.records.outcome import Tally
 from core.records.run import Run
 from core.records.text import counted
-from core.records.trend import Totals
+from core.records.trend import Scope, Totals
 from core.runs.pairs import Direction, Pairing, pair_up, rate
+from core.runs.report import Tone
 from core.store import Database, trends
 from core.store.trends import Slice
 
@@ -65,6 +66,10 @@ class Trend:
     results: Slice
     """What the points were added up from."""
     zone: tzinfo
+    like_for_like: bool
+    """Whether that was asked for."""
+    filtered_out: int
+    """How many complete runs the period and the tags hide."""
 
     @property
     def stretches(self) -> list[list[Point]]:
@@ -96,6 +101,15 @@ class Trend:
         return bool(self.points) and not self.points[-1].run.complete
 
     @property
+    def tone(self) -> Tone | None:
+        """None when there is nothing to be glad of or to worry about."""
+        if self.direction == "worse":
+            return "bad"
+        if self.ends_incomplete or self.other_failures:
+            return "unsure"
+        return "good" if self.direction == "better" else None
+
+    @property
     def answer(self) -> str:
         if not self.progress:
             return f"Too early to say: {self._lacking()}."
@@ -115,7 +129,8 @@ class Trend:
         if self.ends_incomplete:
             said.append(f"The latest run is incomplete, and is left out: {self.points[-1].run.tally.sentence}.")
         if not (progress := self.progress):
-            return said
+            unapplied = "Like for like needs two runs to compare, so each run is drawn with all its tests."
+            return said + [unapplied] * self.like_for_like
         said.append(f"Between those two runs, {progress.movement}{progress.doubt}.")
         if others := sum(bool(pair.after) for pair in progress.pairs) - len(progress.alike):
             said.append(f"Left out: {counted(others, 'test')} added, edited or judged differently since.")
@@ -125,6 +140,12 @@ class Trend:
 
     def _lacking(self) -> str:
         match sum(point.run.complete for point in self.points):
+            case 0 if self.filtered_out:
+                return "no complete run of all tests fits these filters"
+            case 0 if not self.points:
+                return "there is no finished run of all tests to show"
+            case 1 if self.filtered_out:
+                return "it takes two complete runs of all tests, and only one fits these filters"
             case 0:
                 return "no run of all tests has got through without errors"
             case 1:
@@ -142,14 +163,14 @@ def on_the_trend(runs: Sequence[Run]) -> list[Run]:
     return sorted(whole, key=lambda run: run.id)
 
 
-def trend_of(
-    db: Database, runs: Sequence[Run], test_ids: Sequence[str] | None, zone: tzinfo, *, like_for_like: bool
-) -> Trend:
-    runs = on_the_trend(runs)
+def trend_of(db: Database, every: Sequence[Run], scope: Scope, test_ids: Sequence[str] | None, zone: tzinfo) -> Trend:
+    every = on_the_trend(every)
+    runs = [run for run in every if scope.covers(run.started_at)]
     chosen = Slice([run.id for run in runs], test_ids)
     totals = trends.totals(db, chosen)
     progress = _progress(db, [run for run in runs if run.complete and run.id in totals], totals, test_ids)
-    if like_for_like and progress:
+    filtered_out = sum(run.complete and run.id not in totals for run in every)
+    if scope.like_for_like and progress:
         chosen = replace(chosen, test_ids=None, bases=[after.basis for _, after in progress.alike])
         totals = {id: each for id, each in trends.totals(db, chosen).items() if each.tests == len(progress.alike)}
     runs = [run for run in runs if run.id in totals]
@@ -165,7 +186,7 @@ def trend_of(
         )
         for run in runs
     ]
-    return Trend(points, progress, chosen, zone)
+    return Trend(points, progress, chosen, zone, scope.like_for_like, filtered_out)
 
 
 def _progress(

@@ -46,8 +46,7 @@ def trend(actor: Actor, agent_id: str, scope: Scope, zone: tzinfo = UTC) -> Tren
 def _trend(workspace: Workspace, agent_id: str, _stamp: str | None, scope: Scope, zone: tzinfo) -> Trend:
     """Kept, because each click on the History screen asks for it again."""
     actor = Actor.local(workspace)
-    within = [run for run in chat_runs(actor, agent_id) if scope.covers(run.started_at)]
-    return trend_of(actor.db, within, _tagged(actor, agent_id, scope), zone, like_for_like=scope.like_for_like)
+    return trend_of(actor.db, chat_runs(actor, agent_id), scope, _tagged(actor, agent_id, scope), zone)
 
 
 @needs("viewer")

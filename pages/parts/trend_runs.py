@@ -15,7 +15,7 @@ from pages.parts.screens import link
 from pages.parts.text import md, when
 
 _RUNS_A_PAGE = 10
-_COLUMN = 130
+_COLUMN = 160
 _DIFFERENCES = {"Worse": ":red-badge[:material/south: Worse]", "Better": ":green-badge[:material/north: Better]"}
 
 
@@ -82,20 +82,29 @@ def _pairs(agent: SavedAgent, pairs: list[Pair], key: str) -> None:
         with widgets.row("columns"):
             st.caption("Test", width="stretch")
             for title in ("Earlier", "Later", "Difference"):
-                st.caption(title, width=_COLUMN + 30 * (title == "Difference"))
+                st.caption(title, width=_COLUMN)
         rows = st.container(gap=None)
     for place, pair in enumerate(widgets.one_page_of(pairs, key)):
         with rows, widgets.row(f"pair-{place}"):
             st.markdown(md(pair.name), width="stretch")
             _verdict(agent, pair.before)
             _verdict(agent, pair.after)
-            st.markdown(_DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_COLUMN + 30)
+            st.markdown(_DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_COLUMN)
 
 
 def _verdict(agent: SavedAgent, cell: Cell | None) -> None:
-    with st.container(width=_COLUMN):
+    with st.container(width=_COLUMN, gap=None):
         if cell is None:
             st.caption("Not played")
             return
-        counts = f" {cell.tally.counts}" if cell.tally.judged > 1 else " overridden" * bool(cell.tally.overrides)
-        link("result", f"{widgets.verdict_badge(cell.verdict)}{counts}", agent=agent.id, id=cell.result_id)
+        tally = cell.tally
+        badge = ":violet-badge[:material/shuffle: Flaky]" if tally.mixed else widgets.verdict_badge(cell.verdict)
+        link("result", badge + " overridden" * (tally.overrides == tally.total == 1), agent=agent.id, id=cell.result_id)
+        if tally.total > 1:
+            said = [f"Passed {tally.counts}"] * bool(tally.judged)
+            said += [
+                counted(count, noun)
+                for noun, count in (("error", tally.errors), ("override", tally.overrides))
+                if count
+            ]
+            st.caption(", ".join(said))

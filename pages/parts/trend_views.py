@@ -43,7 +43,7 @@ def grid(actor: Actor, agent: SavedAgent, trend: Trend) -> None:
     st.caption(
         md(
             f"The last {counted(len(points), 'run')}, worst tests first. Click a square to read its chat. "
-            "✓ Pass · ✕ Fail · ! Error · ~ Passed some repeats only · ( ) Carried over"
+            "✓ Pass · ✕ Fail · ! Error · ~ Flaky: passed some repeats only · ( ) Carried over"
         )
     )
     cells = trends.grid_cells(actor, run_ids, list(shown))

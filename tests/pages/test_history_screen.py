@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 from core.workspace import agents, schedules
+from tests.fakes.provider import failure, in_turn
 from tests.history import Past, faq_bot
 
 VIEWS = ["Pass rate", "Test by test", "Flaky and failing", "Speed and cost", "Compare runs"]
@@ -44,6 +46,41 @@ def test_the_line_has_gaps_and_leaves_incomplete_runs_out(screen, owner, past):
     assert line["y"] == [0.75, None, 1, 0.5, None]
     assert [mark["y"] for mark in marks if mark.get("name") == "Incomplete"] == [[1]]
     assert not shown.app.success
+
+
+def test_compared_runs_say_how_many_passed_and_call_a_mixed_result_flaky(screen, owner, past, connected):
+    past.run(failing="abcd", repeat=3)
+    connected.on["agent"] = in_turn(*["That is right."] * 10, "That is wrong.", failure(400))
+    past.run(repeat=3, concurrency=1)
+    shown = view(screen(owner, "history"), "Compare runs").text
+    assert "Fail]\nPassed 0 of 3" in shown
+    assert "Flaky]\nPassed" in shown
+    assert re.search(r"Passed \d of 2, 1 error", shown)
+
+
+def test_the_headline_blames_the_period_when_it_hides_the_complete_runs(screen, owner, past):
+    past.run(200)
+    past.run(100)
+    shown = screen(owner, "history")
+    assert "Too early to say: no complete run of all tests fits these filters." in shown.text
+    past.run()
+    assert "two complete runs of all tests, and only one fits these filters." in shown.run().text
+
+
+def test_like_for_like_says_when_it_cannot_be_applied(screen, owner, past):
+    past.run()
+    shown = screen(owner, "history")
+    shown.app.toggle[0].set_value(True)
+    assert "Like for like needs two runs to compare" in shown.run().text
+
+
+def test_the_chosen_tags_outlast_a_colleagues_new_one(screen, owner, past):
+    past.edit("a", tags=("returns",))
+    past.run()
+    shown = screen(owner, "history")
+    shown.app.multiselect[0].set_value(["returns"]).run()
+    past.edit("b", tags=("delivery",))
+    assert shown.run().app.multiselect[0].value == ["returns"]
 
 
 def test_the_last_ten_runs_are_listed(screen, owner, shop):
