@@ -19,13 +19,19 @@ from pages.parts.screens import go
 def draw(actor: Actor) -> None:
     every, can_edit = suites.every(actor), actor.person.can("editor")
     buttons = widgets.heading("Prompts", "Test a single prompt, such as triage, on cases with known answers.")
+    by_id, linked = {suite.id: suite for suite in every}, st.query_params.get("suite")
+    # No other suite takes its place: a click that was meant for this one would run that one.
+    gone = bool(linked) and linked not in by_id
     with buttons:
-        suite = _chosen(every) if every else None
+        suite = _chosen(by_id, gone=gone) if every else None
         if can_edit and st.button("New suite", icon=":material/add:", type="secondary" if every else "primary"):
             prompt_fields.new_suite(actor)
-    if suite is None:
+    if gone:
+        widgets.toned("unsure", "This suite has been deleted." + " Choose another above." * bool(every))
+    if not every:
         next_step = "Start with New suite." if can_edit else "An editor can add one."
         widgets.empty("No prompt suites yet", f"A suite is a prompt, with inputs whose answers you know. {next_step}")
+    if suite is None:
         return
     tabs = {
         "Results": prompt_runs.draw,
@@ -42,21 +48,21 @@ def draw(actor: Actor) -> None:
                 draw_tab(actor, suite)
 
 
-def _chosen(every: list[SavedSuite]) -> SavedSuite:
-    by_id = {suite.id: suite for suite in every}
+def _chosen(by_id: dict[str, SavedSuite], *, gone: bool) -> SavedSuite | None:
     wanted = (st.query_params.get("suite"), st.session_state.get("suite_id"), *by_id)
-    current = st.session_state["suite_id"] = next(suite_id for suite_id in wanted if suite_id in by_id)
+    current = st.session_state["suite_id"] = None if gone else next(one for one in wanted if one in by_id)
     # In the address, so that a reload or a copied link opens the same suite.
-    if st.query_params.get("suite") != current:
+    if current and st.query_params.get("suite") != current:
         st.query_params["suite"] = current
     picked = st.selectbox(
         "Suite",
         list(by_id),
-        index=list(by_id).index(current),
+        index=list(by_id).index(current) if current else None,
         format_func=lambda suite_id: by_id[suite_id].name,
+        placeholder="Choose a suite",
         label_visibility="collapsed",
         width=240,
     )
-    if picked != current:
+    if picked and picked != current:
         go("prompts", suite=picked)
-    return by_id[current]
+    return by_id[current] if current else None

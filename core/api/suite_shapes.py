@@ -35,7 +35,7 @@ def _variant(actor: Actor, report: SuiteReport, score: Score) -> Json:
         "accuracy": score.accuracy,
         "interval": score.interval,
         **_counts(score.tally),
-        "summary": score.tally.sentence + f" (likely {score.likely})" * bool(score.interval),
+        "summary": score.tally.sentence + f" (likely {score.likely})" * bool(score.likely),
         "fragile": _inputs(report, report.fragile(score)),
         "usd": score.cost,
         "median_seconds": score.seconds,

@@ -58,7 +58,7 @@ def suite_in_words(run: Json) -> Iterator[str]:
         yield f"LEAK  {shorten(leak, 100)}"
     yield ""
     for variant in run["variants"]:
-        facts = [variant["summary"], f"{len(variant['fragile']):,} fragile" * bool(variant["fragile"])]
+        facts = [variant["summary"], f"{len(variant['fragile']):,} flaky" * bool(variant["fragile"])]
         if variant["median_seconds"] is not None:
             facts += [f"{variant['median_seconds']:.2f} s an answer", f"cost {dollars(variant['usd'])}"]
         yield f"{variant['version']} on {variant['model']}: {'; '.join(filter(None, facts))}"
@@ -78,8 +78,8 @@ def _failures(variant: Json) -> Iterator[str]:
 
 def _why(case: Json) -> str:
     reason = case["reason"] or "This case is held out, so it is not shown."
-    fragile = f" Fragile: passed {case['passed']} of {case['passed'] + case['failed']}."
-    return f"{reason}{fragile if case['passed'] and case['failed'] else ''}"
+    flaky = f" Flaky: passed {case['passed']} of {case['passed'] + case['failed']}."
+    return f"{reason}{flaky if case['passed'] and case['failed'] else ''}"
 
 
 def _junit_cases(run: Json) -> Iterator[JunitCase]:

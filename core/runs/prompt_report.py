@@ -11,7 +11,7 @@ from core.records.suite import Case, SuiteSettings
 from core.records.suite_run import SuitePlan, Variant
 from core.records.text import counted, listed
 from core.runs.estimate import price
-from core.runs.pairs import added
+from core.runs.pairs import added, rate
 from core.runs.report import Tone
 from core.store import Database, case_results, runs, suites
 
@@ -43,8 +43,26 @@ class Score:
         return None if self.accuracy is None else interval(self.accuracy, judged)
 
     @property
+    def words(self) -> str:
+        """With errors it gives no percentage: the answers that are missing could change it at will."""
+        if self.tally.errors:
+            return f"{self.tally.counts} right, {counted(self.tally.errors, 'error')}"
+        return rate(self.tally) if self.tally.judged else "no score"
+
+    @property
     def likely(self) -> str:
-        return " to ".join(map(percent, self.interval or ()))
+        """Empty with errors, which may have fallen on the hardest cases."""
+        return "" if self.tally.errors else " to ".join(map(percent, self.interval or ()))
+
+    @property
+    def outlook(self) -> str:
+        if self.tally.errors:
+            return (
+                f"Until its errors are run again, it is unknown how often {self.label} would be right on other cases."
+            )
+        return (
+            self.likely and f"On other cases like these, {self.label} is likely to be right {self.likely} of the time."
+        )
 
     @property
     def cost(self) -> float | None:
@@ -85,7 +103,7 @@ class SuiteReport:
         return [key for key in keys if key in self.cases]
 
     def failures(self, score: Score) -> list[str]:
-        """Cases that were always wrong, then fragile ones, then those with only errors."""
+        """Cases that were always wrong, then flaky ones, then those with only errors."""
         keys = self.shown([key for key, tally in score.by_case.items() if tally.failed or tally.errors])
         return sorted(keys, key=lambda key: (not score.by_case[key].failed, score.by_case[key].passed))
 
@@ -177,6 +195,8 @@ def _gap_in_words(score: Score) -> str:
     working, gap = score.variant.working, score.gap
     if score.accuracy is None:
         return f"{score.label} has no held-out score."
+    if score.tally.errors:
+        return f"{score.label} got {score.words} on the held-out cases, so there is no gap to show yet."
     if working is None or gap is None:
         return f"{score.label} had no complete run on the working cases, so there is no gap to show."
     both = f"{percent(working)} on the working cases and {percent(score.accuracy)} on the held-out ones"

@@ -28,6 +28,12 @@ def last_revision(db: Database, suite_id: str) -> int:
     return int(db.value("SELECT max(revision) FROM suites WHERE id = ?", suite_id))
 
 
+def version_names(db: Database, suite_id: str) -> list[str]:
+    """Every name that a version of its prompt has ever had."""
+    sql = "SELECT DISTINCT unnest(json_keys(settings, '$.versions')) AS name FROM suites WHERE id = ?"
+    return [row["name"] for row in db.rows(sql, suite_id)]
+
+
 def at(db: Database, suite_id: str, revision: int) -> Suite:
     """Even of a suite since deleted."""
     settings = db.value("SELECT settings FROM suites WHERE id = ? AND revision = ?", suite_id, revision)

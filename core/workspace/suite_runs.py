@@ -107,6 +107,16 @@ def report(actor: Actor, run_id: str) -> SuiteReport:
 
 
 @needs("viewer")
+def run_of(actor: Actor, suite_id: str, run_id: str) -> Run | None:
+    """None if it has been cleared, or is not this suite's."""
+    try:
+        run = jobs.get(actor, run_id)
+    except NotFound:
+        return None
+    return run if run.subject_id == suite_id else None
+
+
+@needs("viewer")
 def outcomes(actor: Actor, of: SuiteReport, score: Score, keys: Sequence[str]) -> dict[str, list[CaseOutcome]]:
     """For each of these cases that may be shown, its repeats in order."""
     return case_results.outcomes(actor.db, of.run.id, score.number, of.shown(keys))

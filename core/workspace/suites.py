@@ -108,16 +108,23 @@ def save_field(
 
 @needs("editor")
 def add_version(actor: Actor, suite_id: str, prompt: str) -> str:
-    """Returns its name. The dashboard never rewrites a version, so its name keeps its meaning."""
+    """Returns its name. The dashboard never rewrites a version or reuses its number, so a name keeps its meaning."""
     with actor.db.transaction():
-        settings = suites.get(actor.db, suite_id).settings
-        numbers = [int(name[1:]) for name in settings.versions if name[0] == "v" and name[1:].isdecimal()]
+        settings, used = suites.get(actor.db, suite_id).settings, suites.version_names(actor.db, suite_id)
+        numbers = [int(name[1:]) for name in used if name[0] == "v" and name[1:].isdecimal()]
         name = f"v{max([*numbers, len(settings.versions)]) + 1}"
         versions = SuiteSettings.parse({**dict(settings), "versions": {name: prompt}}).versions
         if versions[name] == settings.versions[settings.last_version]:
             raise Invalid(fields={"versions": f"This is the same as {settings.last_version}."})
         _with(actor, suite_id, "the prompt", {"versions": settings.versions | versions})
         return name
+
+
+@needs("editor")
+def version_since(actor: Actor, suite_id: str, opened: dict[str, str]) -> str:
+    """The newest version, if it is none of those `opened`: an edit of them would leave out its changes."""
+    settings = suites.get(actor.db, suite_id).settings
+    return "" if settings.versions[settings.last_version] in opened.values() else settings.last_version
 
 
 @needs("editor")
@@ -149,6 +156,27 @@ def save_cases(actor: Actor, suite_id: str, put: Sequence[Case], replaced: Seque
 
 
 @needs("editor")
+def case_with_input(actor: Actor, suite_id: str, message: str) -> Case | None:
+    """Of a held-out case, only that it is one."""
+    suite, asked = _current(actor, suite_id), Case.parse({"input": message})
+    case = _same_input(suite, asked)
+    return asked.but(holdout=True) if case and is_held_out(case, suite.settings.holdout) else case
+
+
+@needs("editor")
+def keep_answer(actor: Actor, suite_id: str, typed: Case, opened: Case | None) -> str:
+    """Adds a message that was tried, or updates `opened`, its `case_with_input`. What was not shown of that stays."""
+    with actor.db.transaction():
+        if case_with_input(actor, suite_id, typed.input) != opened:
+            raise Conflict("Someone else added or changed this case meanwhile. Nothing was saved.")
+        held = _same_input(_current(actor, suite_id), typed) or typed
+        unseen = held.expected if opened and opened.holdout else {}
+        # It has been seen, so it can no longer serve as a held-out case.
+        save_cases(actor, suite_id, [held.but(expected=unseen | typed.expected, holdout=False)])
+    return "Updated the case." if opened else "Added the case."
+
+
+@needs("editor")
 def delete(actor: Actor, suite_id: str) -> None:
     if actor.workspace.runner.active_run(suite_id):
         raise Conflict("This suite is running. Cancel the run first.")
@@ -174,6 +202,10 @@ def _with(actor: Actor, suite_id: str, what: str, changes: Json, new_cases: Sequ
     settings = SuiteSettings.parse({**dict(suite.settings), **changes})
     new = Suite.parse({"settings": settings, "cases": suite.cases if new_cases is None else new_cases})
     return save(actor, suite_id, new, what)
+
+
+def _same_input(suite: Suite, wanted: Case) -> Case | None:
+    return next((case for case in suite.cases if case.key == wanted.key), None)
 
 
 def _same(old: Suite, new: Suite) -> bool:

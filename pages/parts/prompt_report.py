@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.records.outcome import Tally, percent
+from core.records.outcome import Tally
 from core.records.suite import Case
 from core.records.suite_run import CaseOutcome, fields_in_words
 from core.records.text import counted, fold, shorten
@@ -15,8 +15,8 @@ from core.workspace import Actor, runs, suite_runs
 from pages.parts import prompt_confusion, text, widgets
 from pages.parts.text import md
 
-_SIDE_BY_SIDE = 4
-_COLUMN = 230
+_SIDE_BY_SIDE = 2
+_COLUMN, _BADGE = 220, 150
 _LISTED_AT_MOST = 30
 
 
@@ -39,7 +39,7 @@ def draw(actor: Actor, report: SuiteReport) -> None:
 def _chosen(report: SuiteReport) -> Score:
     def label(number: int) -> str:
         score = report.scores[number]
-        return f"{score.label}: {'no score' if score.accuracy is None else percent(score.accuracy)}"
+        return f"{score.label}: {score.words}"
 
     numbers, key = range(len(report.scores)), f"score-{report.run.id}"
     first = (report.below_mark or report.deciding)[0].number
@@ -65,8 +65,8 @@ def _failures(actor: Actor, report: SuiteReport, score: Score) -> None:
         _failure_list(actor, report, score, keys)
     else:
         st.markdown(md(f"{score.label} has no failure to show."))
-    if score.interval:
-        st.caption(md(f"On other cases like these, {score.label} is likely to be right {score.likely} of the time."))
+    if score.outlook:
+        st.caption(md(score.outlook))
     if leaks := report.shown(report.plan.leaks):
         with st.expander(f"{counted(len(leaks), 'case')} also in a prompt, and not scored"):
             _inputs(report, leaks)
@@ -85,7 +85,7 @@ def _failure_list(actor: Actor, report: SuiteReport, score: Score, keys: Sequenc
             st.caption("Input", width="stretch")
             st.caption("Expected", width=_COLUMN)
             st.caption("What came back", width=_COLUMN)
-            st.space(190)
+            st.space(_BADGE + 75)
         for key in keys:
             case, repeats = report.cases[key], outcomes[key]
             expected, got = _where_they_differ(report, case, repeats)
@@ -93,7 +93,7 @@ def _failure_list(actor: Actor, report: SuiteReport, score: Score, keys: Sequenc
                 st.text(shorten(case.input, 200), width="stretch")
                 st.text(expected, width=_COLUMN)
                 st.text(got, width=_COLUMN)
-                st.markdown(_badge(score.by_case[key]), width=115)
+                st.markdown(_badge(score.by_case[key]), width=_BADGE)
                 opened = st.button("Open", key=f"open-{key}", width=60)
             if opened:
                 _failure(report, score, case, repeats)
@@ -123,7 +123,7 @@ def _where_they_differ(report: SuiteReport, case: Case, repeats: list[CaseOutcom
 
 def _badge(tally: Tally) -> str:
     if tally.mixed:
-        return f":violet-badge[Fragile: {tally.counts}]"
+        return f":violet-badge[Flaky: passed {tally.counts}]"
     return widgets.verdict_badge("fail" if tally.failed else "error")
 
 
@@ -167,16 +167,15 @@ def _scores(actor: Actor, report: SuiteReport) -> None:
         {
             "Version": score.variant.version,
             "Model": score.variant.model,
-            "Right": "" if score.accuracy is None else f"{percent(score.accuracy)} ({score.tally.counts})",
+            "Right": score.words,
             "Likely range": score.likely,
-            "Fragile cases": sum(tally.mixed for tally in score.by_case.values()),
-            "Errors": score.tally.errors,
+            "Flaky cases": sum(tally.mixed for tally in score.by_case.values()),
             "Usual wait": "" if score.seconds is None else f"{score.seconds:.2f} s",
             "Cost": dollars(score.cost) if score.spending else "",
         }
         for score in report.scores
     ]
-    hint = "A 95% interval. It narrows with more cases, not with more repeats."
+    hint = "A 95% interval. It narrows with more cases, not with more repeats. There is none while errors remain."
     st.dataframe(rows, hide_index=True, column_config={"Likely range": st.column_config.Column(help=hint)})
     run, notes = report.run, []
     if judging := [spent for spent in runs.spending(actor, run.id) if spent.role == "judge"]:

@@ -17,6 +17,7 @@ from pages.parts.screens import go
 from pages.parts.text import md, when
 
 _RUN_OR_VALIDATE = "Run shows each mistake on the working cases; Validate gives only a score, on the held-out ones."
+_RUN_GONE = "The run that this link led to has been cleared, or is not one of this suite's."
 _RUNS_LISTED = 30
 _SECONDS_WHEN_RUNNING, _SECONDS_WHEN_IDLE = 0.5, 3
 
@@ -29,8 +30,12 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
             widgets.toned("unsure", change)
         if actor.person.can("editor"):
             _controls(actor, suite)
+        run_id = st.query_params.get("run")
+        linked = suite_runs.run_of(actor, suite.id, run_id) if run_id else None
+        if run_id and not linked:
+            widgets.toned("unsure", _RUN_GONE + " This is the latest." * bool(recent))
         if recent:
-            _finished_run(actor, suite, recent)
+            _finished_run(actor, suite, linked or recent[0], recent)
         else:
             widgets.empty("No results yet", "A run sends each case to the model, and lists the wrong answers here.")
     pace = _SECONDS_WHEN_RUNNING if running else _SECONDS_WHEN_IDLE
@@ -50,11 +55,13 @@ def _controls(actor: Actor, suite: SavedSuite) -> None:
     names, configured = list(suite.settings.versions), suite_runs.configured_models(actor, suite.id)
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            versions = st.multiselect("Versions", names, names[-2:], placeholder="All versions")
+            # With a key, so that a colleague's new version cannot change what the next click pays for.
+            versions = st.multiselect("Versions", names, names[-2:], key=f"run-{suite.id}", placeholder="All versions")
             models = st.multiselect(
                 "Models",
                 configured,
                 configured,
+                key=f"models-{suite.id}",
                 max_selections=10,
                 accept_new_options=True,
                 placeholder="Type a model's name",
@@ -102,9 +109,12 @@ def _start(suite: SavedSuite, start: Callable[[], Run]) -> None:
         go("prompts", suite=suite.id)
 
 
-def _finished_run(actor: Actor, suite: SavedSuite, recent: list[Run]) -> None:
-    report = suite_runs.report(actor, st.query_params.get("run") or recent[0].id)
-    run, by_id = report.run, {run.id: run for run in (*recent, report.run)}
+def _finished_run(actor: Actor, suite: SavedSuite, run: Run, recent: list[Run]) -> None:
+    report, count = suite_runs.report(actor, run.id), jobs.count(actor, suite.id)
+    run = report.run
+    # Two runs can look alike, and a choice is known by its label.
+    labels = {one.id: f"{count - place}. {_label(one)}" for place, one in enumerate(recent)}
+    labels.setdefault(run.id, _label(run))
     with st.container(key="headline"):
         widgets.toned(report.tone, report.headline)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -113,17 +123,21 @@ def _finished_run(actor: Actor, suite: SavedSuite, recent: list[Run]) -> None:
         finish = _way_to_finish(actor, run) if actor.person.can("editor") else None
         picked = st.selectbox(
             "Run shown",
-            list(by_id),
-            list(by_id).index(run.id),
-            format_func=lambda run_id: f"{by_id[run_id].title}, {when(by_id[run_id].started_at)}",
+            list(labels),
+            list(labels).index(run.id),
+            format_func=labels.__getitem__,
             label_visibility="collapsed",
-            width=260,
+            width=290,
         )
     if finish:
         _start(suite, finish)
     if picked != run.id:
         go("prompts", suite=suite.id, run=picked)
     prompt_report.draw(actor, report)
+
+
+def _label(run: Run) -> str:
+    return f"{run.title}, {when(run.started_at)}"
 
 
 def _way_to_finish(actor: Actor, run: Run) -> Callable[[], Run] | None:

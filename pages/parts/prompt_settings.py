@@ -12,6 +12,11 @@ from pages.parts import uploads, widgets
 
 T = TypeVar("T")
 
+_DELETING = (
+    "It leaves the list for good, and can no longer be opened or run. "
+    "Nothing is erased: its prompts, cases and past results stay stored in the workspace."
+)
+
 
 def as_opened(submit_key: str, current: T) -> T:
     """What a form was filled from. While it is being submitted, that is not what is stored by now."""
@@ -33,10 +38,11 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
 
     def delete_it() -> str:
         suites.delete(actor, suite.id)
+        st.query_params.clear()
         return f'Deleted "{suite.name}".'
 
     if delete:
-        widgets.confirm(f'Delete "{suite.name}"?', "Its prompt, cases and results go with it.", "Delete", delete_it)
+        widgets.confirm(f'Delete "{suite.name}"?', _DELETING, "Delete", delete_it)
 
 
 def _form(actor: Actor, suite: SavedSuite) -> None:

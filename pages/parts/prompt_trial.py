@@ -12,6 +12,7 @@ from core.records.suite import NO, YES, Case, OutputField, SavedSuite
 from core.records.suite_run import CaseOutcome
 from core.workspace import Actor, suite_runs, suites
 from pages.parts import text, widgets
+from pages.parts.prompt_settings import as_opened
 from pages.parts.text import md
 
 
@@ -33,8 +34,8 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
         message = st.text_area("Message", height=160, key=f"{kept}-message", persist_state="session")
         problems.beside("input")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            version = st.selectbox("Version", list(reversed(suite.settings.versions)))
-            model = st.selectbox("Model", models)
+            version = st.selectbox("Version", list(reversed(suite.settings.versions)), key=f"{kept}-version")
+            model = st.selectbox("Model", models, key=f"{kept}-model")
             pressed = st.button("Try it", type="primary", icon=":material/play_arrow:")
         if pressed:
             st.session_state.pop(kept, None)
@@ -56,27 +57,39 @@ def _answer(actor: Actor, suite: SavedSuite, trial: _Trial) -> None:
     if outcome.verdict == "error" and not outcome.answer:
         return
     problems = widgets.Problems()
-    given = cells_of(Case(input=trial.message, expected=outcome.answer), suite.settings)
+    known = as_opened("keep-case", suites.case_with_input(actor, suite.id, trial.message))
+    # Free text is seldom the same twice, so the model's own words are not offered as the only right ones.
+    offered = {name: value for name, value in outcome.answer.items() if name not in suite.settings.text_fields}
+    given = cells_of(known or Case(input=trial.message, expected=offered), suite.settings)
+    blank = "Stays as it is" if known and known.holdout else "Not checked"
     with st.form(trial.key, border=False):
-        st.markdown("**Wrong? Set the right answer, and keep it as a case.**")
+        st.markdown(_invitation(known))
         typed = {}
         for name, output in suite.settings.output.items():
-            typed[name] = _right_answer(name, output, given[name])
+            typed[name] = _right_answer(name, output, given[name], blank)
             problems.beside(name)
-        add = st.form_submit_button("Add as a case", icon=":material/add:")
-    if add:
+        label, icon = ("Update the case", "edit") if known else ("Add as a case", "add")
+        keep = st.form_submit_button(label, icon=f":material/{icon}:", key="keep-case")
+    if keep:
         with problems.shown():
-            # It has been seen, so it can no longer serve as a held-out case.
-            case = case_in(Row(1, {**typed, "input": trial.message, "holdout": NO}), suite.settings)
-            widgets.done(suites.save_cases(actor, suite.id, [case]))
+            case = case_in(Row(1, {**typed, "input": trial.message}), suite.settings)
+            widgets.done(suites.keep_answer(actor, suite.id, case, known))
 
 
-def _right_answer(name: str, output: OutputField, given: str) -> str:
-    if output.type == "text":
-        # Free text is seldom the same twice, so the model's own words are not offered as the only right ones.
-        return st.text_input(md(name), placeholder="Blank is not checked")
-    if output.type == "number":
-        return st.text_input(md(name), given, placeholder="Blank is not checked")
+def _invitation(known: Case | None) -> str:
+    if known is None:
+        return "**Wrong? Set the right answer, and keep it as a case.**"
+    if known.holdout:
+        return "**This is a held-out case, so its answers are hidden.** Updating it makes it a working case."
+    kept = " Its Must say and Must not say phrases stay." * bool(known.must_say or known.must_not_say)
+    return f"**This is already a case.** Here is what it expects.{kept}"
+
+
+def _right_answer(name: str, output: OutputField, given: str, blank: str) -> str:
+    """`blank` says what leaving it empty means."""
+    if output.type in ("text", "number"):
+        return st.text_input(md(name), given, placeholder=blank)
     options = ["", *(output.choices or (YES, NO))]
     start = options.index(given) if given in options else 0
-    return st.selectbox(md(name), options, start, format_func=lambda option: option or "Not checked")
+    # A choice is known by its label, and "Not checked" may be one of the field's own.
+    return st.selectbox(md(name), options, start, format_func=lambda option: option or f"({blank})")

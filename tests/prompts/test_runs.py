@@ -204,3 +204,9 @@ def test_the_dashboard_resumes_an_interrupted_run_and_loads_the_sample(owner, wo
     assert triage.finish(run).run.tally.counts == "3 of 3"
     assert [call.last for call in connected.calls].count("Invoice 0") == 1
     assert suites.find(owner, "sample-triage")
+
+
+def test_a_removed_versions_name_is_never_given_to_another_prompt(owner):
+    triage = Triage.create(owner)
+    suites.remove_version(owner, triage.id, suites.add_version(owner, triage.id, "Second."))
+    assert suites.add_version(owner, triage.id, "Third.") == "v3"
