@@ -50,7 +50,7 @@ def at_most(calls_a_second):
     return answer
 
 
-def timed(arguments, environment=None):
+def timed(arguments, environment=None, allowed=(0,)):
     """Seconds, peak megabytes and standard output."""
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
@@ -60,8 +60,9 @@ def timed(arguments, environment=None):
             stdout=output,
             stderr=subprocess.DEVNULL,
         )
-        usage = os.wait4(process.pid, 0)[2]
+        _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
+        assert os.waitstatus_to_exitcode(status) in allowed, arguments
         output.seek(0)
         return seconds, usage.ru_maxrss / 1024, output.read()
 

@@ -20,16 +20,26 @@ async def open_tab(url, cookie):
 class Tab:
     def __init__(self, socket):
         self._socket = socket
-        self._page, self._query, self._buttons, self._polls = "", "", {}, {}
-        self.text = ""
+        self._page, self._query, self._polls = "", "", {}
+        self._states, self._fields = {}, {}
+        self.buttons, self.tabs, self.text = {}, {}, ""
 
     async def open(self, page, **query):
         """Seconds until the screen is whole."""
         self._page, self._query = "" if page == "overview" else page, urlencode(query)
+        self._states = {}
         return await self._rerun()
 
     async def click(self, label):
-        return await self._rerun(button=self._buttons[label])
+        return await self._rerun(*self.buttons[label])
+
+    async def choose_tab(self, label):
+        self._states[self.tabs[label]] = {"string_value": label}
+        return await self._rerun()
+
+    async def type(self, label, text):
+        self._states[self._fields[label]] = {"string_value": text}
+        return await self._rerun()
 
     async def stay(self, seconds, until=None):
         """Polls as a browser would, for this long or until some text shows."""
@@ -46,6 +56,8 @@ class Tab:
         request = BackMsg()
         state = request.rerun_script
         state.page_name, state.query_string, state.fragment_id = self._page, self._query, fragment
+        for widget, value in self._states.items():
+            state.widget_states.widgets.add(id=widget, **value)
         if button:
             state.widget_states.widgets.add(id=button, trigger_value=True)
         started = time.perf_counter()
@@ -60,7 +72,7 @@ class Tab:
     def _read(self, message):
         match message.WhichOneof("type"):
             case "navigation":
-                self._buttons, self._polls, self.text = {}, {}, ""
+                self.buttons, self.tabs, self._polls, self.text = {}, {}, {}, ""
                 pages = {page.page_script_hash: page.url_pathname for page in message.navigation.app_pages}
                 self._page = pages[message.navigation.page_script_hash]
             case "page_info_changed":
@@ -69,7 +81,16 @@ class Tab:
                 every = message.auto_rerun.interval
                 self._polls.setdefault(message.auto_rerun.fragment_id, (time.monotonic() + every, every))
             case "delta":
-                element = message.delta.new_element
-                self.text += (element.alert.body + element.heading.body).replace("\\", "")
-                if element.button.id:
-                    self._buttons.setdefault(element.button.label, element.button.id)
+                self._note(message.delta)
+
+    def _note(self, delta):
+        element, block = delta.new_element, delta.add_block
+        self.text += (element.alert.body + element.heading.body).replace("\\", "")
+        if element.button.id and not element.button.disabled:
+            self.buttons.setdefault(element.button.label, (element.button.id, delta.fragment_id))
+        for field in (element.text_input, element.text_area):
+            self._fields[field.label] = field.id
+        if block.HasField("tab_container"):
+            self._tabs_widget = block.tab_container.id
+        if block.HasField("tab") and self._tabs_widget:
+            self.tabs[block.tab.label] = self._tabs_widget
