@@ -41,7 +41,10 @@ def main(workspace: Workspace) -> None:
 
 
 def show_error(error: Exception) -> bool:
-    unexpected = "Something went wrong on this screen. Nothing was lost; reload the page to go on."
+    unexpected = (
+        "Something went wrong on this screen. Reload the page to go on. Unsaved tests, articles and edits on the "
+        "Agent screen are kept; copy anything else that you typed first."
+    )
     st.error(text.md(str(error)) if isinstance(error, RehearsalError) else unexpected)
     return True
 

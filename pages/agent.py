@@ -8,16 +8,26 @@ from core.agents import refusal_to_run
 from core.records.agent import KIND_LABELS
 from core.records.saved import SavedAgent
 from core.records.text import counted, listed
-from core.workspace import Actor, agents, limits, secrets
+from core.workspace import Actor, agents, handoffs, limits, secrets
 from pages.parts import agent_files, widgets
-from pages.parts.agent_forms import actions, basics, bot, lists, procedures
-from pages.parts.agent_forms.fields import Draft, Fields
+from pages.parts.agent_forms import actions, basics, bot, lists, procedures, saving
+from pages.parts.agent_forms.fields import Draft
 from pages.parts.screens import link
+
+_FORMS = {
+    "Connection": ["connection"],
+    "Basics": ["basics"],
+    "Tools": ["tools", "actions", "forms"],
+    "Procedures": ["procedures"],
+    "Manage": ["manage"],
+}
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
     settings = agent.settings
     with widgets.heading("Agent", f"{agent.name} · {KIND_LABELS[settings.kind]} · version {agent.version}"):
+        # Up here, where its coming and going moves nothing under the pointer.
+        mark = st.empty()
         if not settings.runs_elsewhere:
             link("handoffs", "Handoff triggers", "support_agent", agent=agent.id, view="Triggers")
         if actor.person.can("editor"):
@@ -35,6 +45,13 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     for tab, draw_tab in zip(st.tabs(list(tabs)), tabs.values(), strict=True):
         with tab:
             draw_tab(actor, agent)
+    if unsaved := [tab for tab in tabs if any(_has_work(actor, agent, form) for form in _FORMS[tab])]:
+        mark.markdown(f":orange-badge[:material/edit_note: Not saved: {listed(unsaved)}]", width="content")
+
+
+def _has_work(actor: Actor, agent: SavedAgent, form: str) -> bool:
+    draft = Draft.begun(actor, agent, form)
+    return bool(draft and draft.has_work)
 
 
 def _notices(actor: Actor, agent: SavedAgent) -> None:
@@ -49,11 +66,9 @@ def _notices(actor: Actor, agent: SavedAgent) -> None:
 
 
 def _connection(actor: Actor, agent: SavedAgent) -> None:
-    draft, problems = Draft.of(agent, "connection"), widgets.Problems()
+    draft, problems = Draft.of(actor, agent, "connection"), widgets.Problems()
     read = bot.draw(actor, draft, problems, agent.name)
-    if actor.person.can("editor") and st.button("Save connection", type="primary"):
-        with problems.shown():
-            draft.save(actor, read())
+    saving.settings(actor, draft, problems, read, "Save connection")
 
 
 def _tools(actor: Actor, agent: SavedAgent) -> None:
@@ -70,8 +85,8 @@ def _procedures(actor: Actor, agent: SavedAgent) -> None:
 
 
 def _manage(actor: Actor, agent: SavedAgent) -> None:
-    draft = Draft.of(agent, "manage")
-    fields = Fields(draft.opened.as_json(), draft.key, not actor.person.can("editor"))
+    draft = Draft.of(actor, agent, "manage")
+    fields = draft.fields(actor, draft.opened.as_json())
     left, right = st.columns(2)
     with left:
         fields.line("name", "Name")
@@ -80,7 +95,7 @@ def _manage(actor: Actor, agent: SavedAgent) -> None:
         capped = fields.locked_if(not actor.person.can("admin"))
         capped.number("monthly_message_cap", "Monthly message cap", "No cap", hint, min_value=0, step=100)
         st.caption(f"{counted(limits.messages_this_month(actor).get(agent.id, 0), 'message')} used this month.")
-    draft.save_button(actor, fields, fields.typed, "Save name and cap")
+    saving.settings(actor, draft, fields.problems, lambda: fields.typed, "Save name and cap")
     st.divider()
     agent_files.export_agent(actor, agent)
     if not fields.locked and st.button("Delete this agent", icon=":material/delete:"):
@@ -90,4 +105,10 @@ def _manage(actor: Actor, agent: SavedAgent) -> None:
             return f'Deleted "{agent.name}".'
 
         consequence = "Its settings, articles and tests go with it. Past results are kept."
+        if chats := agents.saved_chats(actor, agent.id):
+            waiting = counted(handoffs.count(actor, agent.id), "open handoff")
+            consequence += (
+                f"\n\nIts handoff inbox is erased for good: {counted(chats, 'saved chat')} with {waiting}, "
+                "and your team's notes on customers."
+            )
         widgets.confirm(f'Delete "{agent.name}"?', consequence, "Delete", delete)

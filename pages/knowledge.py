@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.records.article import Article
+from core.records.base import new_id
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.workspace import Actor, knowledge, overview
@@ -23,13 +24,13 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     coverage = knowledge.coverage(actor, agent.id)
     opened = coverage.named(query["article"], query.get("id", "")) if "article" in query else None
     # A draft outlives its article, so that what was typed is not lost if someone else deletes it.
-    if opened or (can_edit and ("new" in query or article_drafts.current())):
+    if opened or (can_edit and ("new" in query or article_drafts.current(actor))):
         article_editor.draw(actor, agent, opened)
         return
     article_upload.forget_files()
     buttons = _heading(agent, coverage)
     if can_edit:
-        article_drafts.offer_unsaved(agent)
+        article_drafts.offer_unsaved(actor, agent)
     if "article" in query:
         st.warning(md(f'There is no article called "{query["article"]}" now. Versions has the earlier ones.'))
     if not coverage.articles:
@@ -58,7 +59,7 @@ def _adding(agent: SavedAgent, buttons: DeltaGenerator) -> None:
     if buttons.button("Upload", icon=":material/upload:"):
         go("knowledge", agent=agent.id, upload="1")
     if buttons.button("Write an article", type="primary", icon=":material/add:"):
-        go("knowledge", agent=agent.id, new="1")
+        go("knowledge", agent=agent.id, new=new_id())
 
 
 def _nothing_yet(agent: SavedAgent, *, can_edit: bool) -> DeltaGenerator:
@@ -93,7 +94,7 @@ def _articles(actor: Actor, agent: SavedAgent, coverage: Coverage, *, can_edit: 
                 if not coverage.unknown:
                     st.markdown(_badge(covered), width="content")
                 if can_edit and st.button("Add a test", key=f"test-{covered.article.key}", type="tertiary"):
-                    test_editor.open_for_article(actor, agent.id, covered.article.title)
+                    test_editor.open_for_article(actor, agent.id, covered.article)
 
 
 def _gist(article: Article) -> str:

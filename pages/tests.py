@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.records.run import RunRequest
+from core.records.run import Result, RunRequest
 from core.records.saved import SavedAgent, SavedTest
 from core.records.text import counted, shorten
 from core.workspace import Actor, overview, tests
@@ -22,7 +22,7 @@ from pages.parts import (
     text,
     widgets,
 )
-from pages.parts.screens import go
+from pages.parts.screens import go, link
 from pages.parts.text import md
 
 _OTHER_WAYS: dict[str, Callable[[Actor, SavedAgent], None]] = {
@@ -88,17 +88,19 @@ def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_e
             test_files.export_tests(actor, agent)
     if not shown:
         st.caption("No test matches.")
+    latest_results = tests.latest_results(actor, agent.id, shown)
     with st.container(gap=None):
         for saved in shown:
-            _row(actor, agent, saved, can_edit=can_edit)
+            _row(actor, agent, saved, latest_results.get(saved.id), can_edit=can_edit)
 
 
-def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, *, can_edit: bool) -> None:
+def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | None, *, can_edit: bool) -> None:
     test = saved.test
     tags = " ".join(f":gray-badge[{md(tag)}]" for tag in test.tags[:4])
     gist = shorten(test.goal or next(iter(test.exact_messages), test.customer), 110)
     with widgets.row(saved.id):
         st.markdown(f"**{md(test.name)}** {tags}  \n:gray[{md(gist)}]", width="stretch")
+        _verdict(saved, result)
         if not can_edit:
             if st.button("Read", key=f"read-{saved.id}"):
                 st.dialog(md(test.name), width="medium")(text.plain)(test_fields.in_words(test))
@@ -120,3 +122,12 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, *, can_edit: bool) -
             widgets.done(f'Added "{tests.duplicate(actor, agent.id, test).test.name}".')
     elif more == "Delete":
         widgets.confirm(f'Delete "{test.name}"?', "Its past results are kept.", "Delete", delete)
+
+
+def _verdict(saved: SavedTest, result: Result | None) -> None:
+    if result is None:
+        st.markdown(":gray-badge[Not run]", width="content")
+        return
+    if result.revision != saved.revision:
+        st.caption("Edited since", width="content")
+    link("result", widgets.verdict_badge(result.verdict), agent=result.agent_id, id=result.id)

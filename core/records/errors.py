@@ -1,6 +1,7 @@
 """Failures whose message is written for the person who will read it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 
 class RehearsalError(Exception):
@@ -30,6 +31,14 @@ class NotFound(RehearsalError):
 
 class Conflict(RehearsalError):
     """Doing this would overwrite, or collide with, someone else's work."""
+
+
+class Overtaken(Conflict):
+    """Someone saved first. `theirs` is None if they deleted it; saving again from `theirs` replaces it."""
+
+    def __init__(self, message: str, theirs: Any) -> None:
+        super().__init__(message)
+        self.theirs = theirs
 
 
 class Undecided(RehearsalError):

@@ -11,19 +11,28 @@ from core.store.database import AMONG, Database, among
 from core.store.runs import TALLY
 
 _RESULTS = "SELECT * EXCLUDE (outcome) FROM results"
-_IN_RUN = "run_id = ? AND test_id = coalesce(?, test_id)"
 _EARLIER = f"agent_id = ? AND run_id < ? AND verdict != 'error' AND basis IN {AMONG}"
 
 
-def of_run(db: Database, run_id: str, only_test: str | None = None) -> list[Result]:
+def of_run(db: Database, run_id: str) -> list[Result]:
     """Confirmation chats included."""
-    return db.records(Result, f"{_RESULTS} WHERE {_IN_RUN} ORDER BY test_id, purpose, repeat", run_id, only_test)
+    return db.records(Result, f"{_RESULTS} WHERE run_id = ? ORDER BY test_id, purpose, repeat", run_id)
 
 
 def get(db: Database, result_id: str) -> Result:
     if result := db.record(Result, f"{_RESULTS} WHERE id = ?", result_id):
         return result
     raise NotFound("There is no such result. Old runs may have been cleared.")
+
+
+def latest(db: Database, agent_id: str, test_ids: Sequence[str]) -> dict[str, Result]:
+    """By test id, from the last run that played each. Of its repeats a failure comes first, then an error."""
+    sql = f"""SELECT first(id ORDER BY run_id DESC, verdict = 'pass', verdict = 'error', repeat) AS id FROM results
+              WHERE agent_id = ? AND purpose = 'main' AND test_id IN {AMONG} GROUP BY test_id"""
+    if not (ids := [row["id"] for row in db.rows(sql, agent_id, among(test_ids))]):
+        return {}
+    found = db.records(Result, f"{_RESULTS} WHERE id BETWEEN ? AND ? AND id IN {AMONG}", min(ids), max(ids), among(ids))
+    return {result.test_id: result for result in found}
 
 
 def outcomes(db: Database, ids: Sequence[str]) -> dict[str, Outcome]:
@@ -75,9 +84,9 @@ def set_verdict(db: Database, result_id: str, verdict: Verdict) -> None:
     db.execute(sql, verdict, verdict, result_id)
 
 
-def comparisons(db: Database, run_id: str, only_test: str | None = None) -> dict[str, Comparison]:
+def comparisons(db: Database, run_id: str) -> dict[str, Comparison]:
     """By test id."""
-    found = db.records(Comparison, f"SELECT * FROM comparisons WHERE {_IN_RUN}", run_id, only_test)
+    found = db.records(Comparison, "SELECT * FROM comparisons WHERE run_id = ?", run_id)
     return {comparison.test_id: comparison for comparison in found}
 
 

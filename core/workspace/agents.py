@@ -1,18 +1,26 @@
 """Agents, their articles and their versions."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from core.records.admin_only import admin_only_changes
 from core.records.agent import AgentSettings, AgentSpec
 from core.records.article import Article
+from core.records.base import Record
 from core.records.change import Edit
-from core.records.errors import Conflict, Invalid
+from core.records.errors import Conflict, Invalid, Overtaken
+from core.records.procedure import Procedure
 from core.records.saved import SavedAgent, Version
 from core.records.text import fold, listed
+from core.records.tools import Action, Form
 from core.runs.checks import unchecked_since
-from core.runs.edits import describe, edits_between, that_matter
+from core.runs.edits import describe, edits_between, setting_title, that_matter
 from core.store import agents, inbox
 from core.workspace.access import Actor, needs
+from core.workspace.versions import what_became_of
+
+R = TypeVar("R", bound=Record)
+Item = Action | Form | Procedure
 
 
 @needs("viewer")
@@ -77,10 +85,29 @@ def save_settings(actor: Actor, agent_id: str, opened: AgentSettings, edited: Ag
     with actor.db.transaction():
         current = spec(actor, agent_id)
         changes = {field: value for field, value in edited if value != getattr(opened, field)}
-        for field, value in changes.items():
-            if getattr(current.settings, field) not in (getattr(opened, field), value):
-                raise Conflict(f"Someone else changed the {field.replace('_', ' ')} meanwhile. Nothing was saved.")
+        theirs = {
+            field: value
+            for field, value in current.settings
+            if field in changes and value not in (getattr(opened, field), changes[field])
+        }
+        if theirs:
+            titles = listed([*map(setting_title, theirs)])
+            raise Overtaken(f"Someone else changed {titles} meanwhile. Nothing was saved.", opened.but(**theirs))
         return save(actor, agent_id, current.but(settings=AgentSettings.parse({**dict(current.settings), **changes})))
+
+
+@needs("editor")
+def save_item(actor: Actor, agent_id: str, setting: str, opened: Item | None, edited: Item | None) -> list[Edit]:
+    """Adds (no `opened`), replaces or removes (no `edited`) one action, form or procedure, and leaves the others."""
+    with actor.db.transaction():
+        current = agents.get(actor.db, agent_id).settings
+        items = getattr(current, setting)
+        if opened and opened not in items:
+            theirs = next((item for item in items if item.name == opened.name), None)
+            how = "changed" if theirs else "removed or renamed"
+            raise Overtaken(f'Someone else {how} "{opened.name}" meanwhile. Nothing was saved.', theirs)
+        new = AgentSettings.parse({**dict(current), setting: _replaced(items, opened, edited)})
+        return save_settings(actor, agent_id, current, new)
 
 
 @needs("editor")
@@ -89,11 +116,12 @@ def save_article(actor: Actor, agent_id: str, opened: Article | None, edited: Ar
     with actor.db.transaction():
         current = spec(actor, agent_id)
         if opened and opened not in current.articles:
-            raise Conflict(f'Someone else changed or deleted "{opened.title}" meanwhile. Nothing was saved.')
+            theirs = what_became_of(actor, agent_id, opened)
+            how = "changed" if theirs else "deleted"
+            raise Overtaken(f'Someone else {how} "{opened.title}" meanwhile. Nothing was saved.', theirs)
         if edited and any(edited.key == other.key for other in current.articles if other != opened):
             raise Invalid(fields={"title": "Another article has this title."})
-        articles = [edited if article == opened else article for article in current.articles]
-        return _with_articles(actor, agent_id, list(filter(None, articles if opened else [*articles, edited])))
+        return _with_articles(actor, agent_id, _replaced(current.articles, opened, edited))
 
 
 @needs("editor")
@@ -109,12 +137,22 @@ def update_articles(
 
 
 @needs("editor")
-def restore(actor: Actor, agent_id: str, version: int) -> list[Edit]:
-    """Makes a new version like an old one. The name and the cap stay as they are now."""
+def restore(actor: Actor, agent_id: str, version: int, previewed: int | None = None) -> list[Edit]:
+    """Makes a new version like an old one. `previewed` is the version that it was shown to replace."""
     with actor.db.transaction():
-        old, now = spec(actor, agent_id, version), agents.get(actor.db, agent_id).settings
-        settings = old.settings.but(name=now.name, monthly_message_cap=now.monthly_message_cap)
-        return save(actor, agent_id, old.but(settings=settings), f"Restored version {version}")
+        if previewed not in (None, agents.get(actor.db, agent_id).version):
+            raise Conflict(
+                "Someone changed this agent meanwhile. Nothing was restored. "
+                "Cancel, then press Restore again to see what it would undo now."
+            )
+        return save(actor, agent_id, as_restored(actor, agent_id, version), f"Restored version {version}")
+
+
+@needs("viewer")
+def as_restored(actor: Actor, agent_id: str, version: int) -> AgentSpec:
+    """The name and the cap stay as they are now."""
+    old, now = spec(actor, agent_id, version), agents.get(actor.db, agent_id).settings
+    return old.but(settings=old.settings.but(name=now.name, monthly_message_cap=now.monthly_message_cap))
 
 
 @needs("editor")
@@ -139,6 +177,12 @@ def note_change(actor: Actor, agent_id: str, note: str) -> None:
         actor.log(f'noted a change to "{current.settings.name}": {note}')
 
 
+@needs("viewer")
+def saved_chats(actor: Actor, agent_id: str) -> int:
+    """How many chats deleting it would erase."""
+    return agents.count_chats(actor.db, agent_id)
+
+
 @needs("editor")
 def delete(actor: Actor, agent_id: str) -> None:
     """Its runs and results stay, and their links still open."""
@@ -149,6 +193,10 @@ def delete(actor: Actor, agent_id: str) -> None:
         agents.delete(actor.db, agent_id)
         # Real customers' chats must not outlive the only screen that can erase them.
         inbox.delete_all(actor.db, agent_id)
+
+
+def _replaced(items: Sequence[R], opened: R | None, edited: R | None) -> list[R]:
+    return list(filter(None, [edited if item == opened else item for item in items] if opened else [*items, edited]))
 
 
 def _with_articles(actor: Actor, agent_id: str, articles: list[Article], note: str = "") -> list[Edit]:

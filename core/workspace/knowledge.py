@@ -52,9 +52,11 @@ class Coverage:
         return sorted(found, key=lambda covered: not has_all(covered.article.title))
 
     def named(self, title: str, article_id: str = "") -> CoveredArticle | None:
-        """The id tells apart articles that share a title."""
+        """An id, which tells apart articles that share a title, counts for more than the title."""
+        if article_id:
+            return next((covered for covered in self.articles if covered.article.id == article_id), None)
         namesakes = [covered for covered in self.articles if _folded(covered.article.title) == fold(title)]
-        exact = (covered for covered in namesakes if covered.article.id == article_id)
+        exact = (covered for covered in namesakes if not covered.article.id)
         return next(exact, namesakes[0] if namesakes else None)
 
 

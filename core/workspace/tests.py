@@ -11,13 +11,14 @@ from core.knowledge import Index
 from core.records.agent import AgentSettings
 from core.records.base import new_id
 from core.records.change import ReplacedFact
-from core.records.errors import Conflict, Invalid, NotFound
+from core.records.errors import Invalid, NotFound, Overtaken
 from core.records.models import ModelRole
+from core.records.run import Result
 from core.records.saved import SavedTest
 from core.records.test import Test
 from core.records.text import counted, fold
 from core.runs.facts import brought_up_to_date
-from core.store import agents, tests
+from core.store import agents, results, tests
 from core.workspace import models
 from core.workspace.access import Actor, needs
 
@@ -40,6 +41,12 @@ def search(actor: Actor, agent_id: str, words: str = "", tags: Sequence[str] = (
         return all(word in text for word in wanted)
 
     return [saved for saved in tests.current(actor.db, agent_id) if matches(saved.test)]
+
+
+@needs("viewer")
+def latest_results(actor: Actor, agent_id: str, shown: Sequence[SavedTest]) -> dict[str, Result]:
+    """By test id. A test that has never run has none."""
+    return results.latest(actor.db, agent_id, [saved.id for saved in shown])
 
 
 @needs("viewer")
@@ -166,9 +173,9 @@ def delete(actor: Actor, agent_id: str, opened: SavedTest) -> None:
 def _refuse_if_stale(opened: SavedTest, existing: list[SavedTest]) -> None:
     current = next((saved for saved in existing if saved.id == opened.id), None)
     if current is None:
-        raise Conflict("Someone deleted this test while you had it open.")
+        raise Overtaken("Someone deleted this test while you had it open.", None)
     if current.revision != opened.revision:
-        raise Conflict(f"{current.author} changed this test while you had it open. Nothing was saved.")
+        raise Overtaken(f"{current.author} changed this test while you had it open. Nothing was saved.", current)
 
 
 def _store(actor: Actor, agent_id: str, pairs: list[tuple[SavedTest | None, Test]], held: int) -> list[SavedTest]:

@@ -1,60 +1,71 @@
-"""Articles that are being written. They outlast leaving the screen, but not a reload."""
+"""Articles that are being written. Only one with changes is kept, so an untouched form never goes stale."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
 from core.records.article import Article
-from core.records.base import new_id
+from core.records.base import digest
+from core.records.errors import Overtaken
 from core.records.saved import SavedAgent
-from pages.parts import draft_notices
+from core.workspace import Actor
+from pages.parts import draft_notices, unsaved
 from pages.parts.screens import go
 
 
 @dataclass
 class Draft:
+    kept_in: dict[str, "Draft"]
     address: dict[str, str]
     opened: Article | None
     """As it was opened, so that saving can tell if someone else has changed it since."""
     typed: dict[str, str]
-    key: str = field(default_factory=new_id)
+    conflict: Overtaken | None = None
+
+    @property
+    def key(self) -> str:
+        return digest(self.address)
+
+    @property
+    def name(self) -> str:
+        return self.typed["title"].strip() or "Untitled"
 
     @property
     def has_work(self) -> bool:
         return self.typed != _fields_of(self.opened)
 
+    def field(self, name: str) -> str:
+        """The key of a field, which then shows this draft's text."""
+        key = f"{name}-{self.key}"
+        if st.session_state.get(key) != self.typed[name]:
+            st.session_state[key] = self.typed[name]
+        return key
+
     def keep(self, name: str) -> None:
-        self.typed[name] = st.session_state[f"{name}-{self.key}"]
+        # Another tab may have begun a draft of this article.
+        draft = self.kept_in.setdefault(self.key, self)
+        draft.typed[name] = st.session_state[f"{name}-{self.key}"]
+        if not draft.has_work:
+            self.forget()
 
     def forget(self) -> None:
-        _drafts().pop(self.key, None)
+        self.kept_in.pop(self.key, None)
 
 
-def current() -> Draft | None:
+def current(actor: Actor) -> Draft | None:
     """The one at this address."""
-    return next((draft for draft in _drafts().values() if draft.address == st.query_params.to_dict()), None)
+    return unsaved.of(actor, Draft).get(digest(st.query_params.to_dict()))
 
 
-def start(opened: Article | None) -> Draft:
-    draft = Draft(st.query_params.to_dict(), opened, _fields_of(opened))
-    _drafts()[draft.key] = draft
-    return draft
+def start(actor: Actor, opened: Article | None) -> Draft:
+    return Draft(unsaved.of(actor, Draft), st.query_params.to_dict(), opened, _fields_of(opened))
 
 
-def offer_unsaved(agent: SavedAgent) -> None:
-    for draft in list(_drafts().values()):
-        if not draft.has_work:
-            draft.forget()
-        elif draft.address["agent"] == agent.id:
-            name = draft.typed["title"].strip() or "Untitled"
-            if draft_notices.offer_to_continue(name, draft.key, draft.forget):
-                go("knowledge", **draft.address)
+def offer_unsaved(actor: Actor, agent: SavedAgent) -> None:
+    for draft in list(unsaved.of(actor, Draft).values()):
+        if draft.address["agent"] == agent.id and draft_notices.offer_to_continue(draft.name, draft.key, draft.forget):
+            go("knowledge", **draft.address)
 
 
 def _fields_of(article: Article | None) -> dict[str, str]:
     return {"title": article.title, "body": article.body} if article else {"title": "", "body": ""}
-
-
-def _drafts() -> dict[str, Draft]:
-    drafts: dict[str, Draft] = st.session_state.setdefault("article_drafts", {})
-    return drafts

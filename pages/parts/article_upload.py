@@ -14,6 +14,7 @@ from core.files import (
     read_articles,
 )
 from core.records.article import Article
+from core.records.base import digest
 from core.records.saved import SavedAgent
 from core.records.text import counted, listed, shorten
 from core.runs.edits import describe
@@ -57,7 +58,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         changes = uploads.remembered(
             "articles-compared", compared, lambda: knowledge.preview_upload(actor, agent.id, read.articles)
         )
-        _preview(actor, agent, changes, read.notices)
+        _preview(actor, agent, changes, read.notices, digest([ids, agent.id, agent.version]))
 
 
 def _picks(tables: Sequence[Table]) -> dict[str, ArticleColumns]:
@@ -92,19 +93,19 @@ def _picker(table: Table, others: int) -> ArticleColumns:
     return ArticleColumns.parse(picked)
 
 
-def _preview(actor: Actor, agent: SavedAgent, changes: ArticleChanges, notices: Sequence[str]) -> None:
+def _preview(actor: Actor, agent: SavedAgent, changes: ArticleChanges, notices: Sequence[str], key: str) -> None:
     counts = {"new": changes.added, "changed": changes.changed, "unchanged": changes.unchanged}
     total = counted(sum(map(len, counts.values())), "article")
     parts = [f"{len(articles):,} {what}" for what, articles in counts.items() if articles]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"{total}: {listed(parts)}.", anchor=False)
         missing = counted(len(changes.missing), "article")
-        # The keys make a choice count only for the version that was previewed.
+        # The keys make a choice count only for the files, the agent and the version that were previewed.
         remove = bool(changes.missing) and st.checkbox(
-            f"Delete the {missing} not in this upload", key=f"remove-{agent.version}-{missing}"
+            f"Delete the {missing} not in this upload", key=f"remove-{key}-{missing}"
         )
         nothing = not (changes.added or changes.changed or remove)
-        save = st.button("Save changes", type="primary", disabled=nothing, key=f"upload-{agent.version}")
+        save = st.button("Save changes", type="primary", disabled=nothing, key=f"upload-{key}")
     if save:
         edits = knowledge.apply_upload(actor, agent.id, changes, remove_missing=remove)
         widgets.say_next(f"Saved changes to {describe(edits)}.")

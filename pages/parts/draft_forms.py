@@ -1,14 +1,15 @@
-"""Tests that are being written. They outlast leaving the screen or reloading it, but not a restart."""
+"""Tests that are being written."""
 
 from dataclasses import dataclass, field
 
 import streamlit as st
 
 from core.records.base import Json, new_id
-from core.records.errors import RehearsalError
+from core.records.errors import Overtaken, RehearsalError
 from core.records.saved import SavedAgent, SavedTest
 from core.records.test import Test
 from core.workspace import Actor
+from pages.parts import unsaved
 
 _UNTOUCHED_KEPT = 20
 
@@ -31,6 +32,7 @@ class Form:
     must_run_without_model: bool = False
     ever_filled: set[str] = field(default_factory=set)
     refusal: RehearsalError | None = None
+    conflict: Overtaken | None = None
     warned_of: Test | None = None
     """The test as it stood when its warnings were shown; saving it again goes ahead."""
     id: str = field(default_factory=new_id)
@@ -60,7 +62,7 @@ def hand_over(form: Form) -> None:
 
 
 def being_edited(actor: Actor, agent: SavedAgent) -> Form | None:
-    forms = _forms_of(actor.person.id)
+    forms = unsaved.of(actor, Form)
     if opening := st.session_state.pop("opening_form", None):
         for stale in [form for form in forms.values() if not form.has_work][:-_UNTOUCHED_KEPT]:
             del forms[stale.id]
@@ -69,14 +71,9 @@ def being_edited(actor: Actor, agent: SavedAgent) -> Form | None:
     return form if form and form.agent_id == agent.id else None
 
 
-def unsaved(actor: Actor, agent: SavedAgent) -> list[Form]:
-    return [form for form in _forms_of(actor.person.id).values() if form.agent_id == agent.id and form.has_work]
+def with_work(actor: Actor, agent: SavedAgent) -> list[Form]:
+    return [form for form in unsaved.of(actor, Form).values() if form.agent_id == agent.id and form.has_work]
 
 
 def forget(actor: Actor, form: Form) -> None:
-    _forms_of(actor.person.id).pop(form.id, None)
-
-
-@st.cache_resource(show_spinner=False)
-def _forms_of(person_id: str) -> dict[str, Form]:
-    return {}
+    unsaved.of(actor, Form).pop(form.id, None)

@@ -37,7 +37,7 @@ def advice(agent: SavedAgent, current: list[SavedTest]) -> SavedTest | None:
 
 
 def unsaved(actor: Actor, agent: SavedAgent) -> None:
-    for form in draft_forms.unsaved(actor, agent):
+    for form in draft_forms.with_work(actor, agent):
         if offer_to_continue(form.name, form.id, partial(draft_forms.forget, actor, form)):
             go("tests", agent=agent.id, editing=form.id)
 

@@ -5,13 +5,15 @@ import streamlit as st
 from core.authoring.exact import as_exact, parse_exact, without_model
 from core.authoring.language import language_of
 from core.authoring.temperaments import TEMPERAMENTS, temperaments_in, with_temperaments
+from core.records.article import Article
 from core.records.base import Json
-from core.records.errors import Conflict, RehearsalError
+from core.records.change import Edit
+from core.records.errors import Invalid, Overtaken, RehearsalError
 from core.records.saved import SavedAgent, SavedTest
 from core.records.test import Test
 from core.records.text import listed
 from core.workspace import Actor, drafts, tests
-from pages.parts import draft_forms, draft_notices, test_fields, text, widgets
+from pages.parts import conflicts, draft_forms, draft_notices, test_fields, text, widgets
 from pages.parts.draft_forms import Form
 from pages.parts.screens import go, link
 from pages.parts.text import md
@@ -23,8 +25,8 @@ def open_with(agent_id: str, values: Json, opened: SavedTest | None = None) -> N
     open_form(Form(agent_id, dict(values), opened, proposed=proposed))
 
 
-def open_for_article(actor: Actor, agent_id: str, title: str) -> None:
-    proposal = drafts.for_article(actor, agent_id, title)
+def open_for_article(actor: Actor, agent_id: str, article: Article | Edit) -> None:
+    proposal = drafts.for_article(actor, agent_id, article.key, article.title)
     open_form(Form(agent_id, proposal.values, note=proposal.origin))
 
 
@@ -41,24 +43,41 @@ def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
         form.exact = True
     above, problems = st.container(), widgets.Problems()
     form.ever_filled |= {name for name, value in form.values.items() if value}
-    fields = test_fields.Fields(form.values, form.key, problems, form.ever_filled)
+    refused = set(form.refusal.fields) if isinstance(form.refusal, Invalid) else set()
+    form.ever_filled |= refused
+    fields = test_fields.Fields(form.values, form.key, problems, form.ever_filled, refused)
     form.keep(test_fields.draw(fields, exact=form.exact))
     with fields.under_customer:
         _temperaments(agent, form)
     with above:
         _what_it_needs(actor, agent, form)
-    with st.container(horizontal=True):
-        save, cancel = st.button("Save", type="primary"), st.button("Cancel")
-    if cancel:
-        _cancel(actor, form)
-    if save:
+    if _settle(actor, form, form.conflict) if form.conflict else _save_or_cancel(actor, form):
         form.refusal = _try_to_save(actor, form)
+        # Drawn again, to open the sections that hold a refused field, or to offer the choice in a conflict.
+        st.rerun()
     # These stay until the next Save, so that the form does not shift under the pointer.
     if form.refusal:
         with problems.shown():
             raise form.refusal
     elif form.warned_of:
         _warnings(actor, agent, form, form.warned_of)
+
+
+def _save_or_cancel(actor: Actor, form: Form) -> bool:
+    with st.container(horizontal=True):
+        save, cancel = st.button("Save", type="primary"), st.button("Cancel")
+    if cancel:
+        _cancel(actor, form)
+    return save
+
+
+def _settle(actor: Actor, form: Form, conflict: Overtaken) -> bool:
+    """Returns whether to save over theirs."""
+    theirs = conflict.theirs and test_fields.in_words(conflict.theirs.test)
+    chosen = conflicts.choice(str(conflict), theirs, test_fields.in_words(form.values), form.id)
+    if chosen == "theirs":
+        _close(actor, form)
+    return chosen == "mine"
 
 
 def _proposed_change(form: Form) -> None:
@@ -131,9 +150,10 @@ def _try_to_save(actor: Actor, form: Form) -> RehearsalError | None:
         if warned and form.warned_of != test:
             form.warned_of = test
             return None
-        saved = drafts.save_form(actor, form.agent_id, test, form.opened, form.draft_id, set_aside)
-    except Conflict as conflict:
-        _conflict(actor, form, test, str(conflict))
+        opened = form.conflict.theirs if form.conflict else form.opened
+        saved = drafts.save_form(actor, form.agent_id, test, opened, form.draft_id, set_aside)
+    except Overtaken as conflict:
+        form.conflict, form.warned_of = conflict, test if warned else None
     except RehearsalError as refusal:
         return refusal
     else:
@@ -156,18 +176,8 @@ def _warnings(actor: Actor, agent: SavedAgent, form: Form, test: Test) -> None:
         _no_model(actor, form, said, "late", offer="agent" not in roles)
     for cause in tests.impossible_checks(actor, agent.id, test):
         st.warning(md(f"{cause} This test would end in Error."), icon=":material/warning:")
-    st.caption("Not saved yet. Change the test, or press Save again to keep it as it is.")
-
-
-def _conflict(actor: Actor, form: Form, mine: Test, cause: str) -> None:
-    """Shows what the other person saved. Saving again is then a choice, not an accident."""
-    test_id = form.opened.id if form.opened else None
-    theirs = next((saved for saved in tests.every(actor, form.agent_id) if saved.id == test_id), None)
-    st.error(md(f"{cause} Press Save again to keep your version, or Cancel to leave theirs."))
-    if theirs:
-        st.caption("Keeping yours would change theirs like this:")
-        text.diff(test_fields.in_words(theirs.test), test_fields.in_words(mine))
-    form.opened = theirs
+    button = "Keep mine" if form.conflict else "Save again"
+    st.caption(f"Not saved yet. Change the test, or press {button} to keep it as it is.")
 
 
 def _cancel(actor: Actor, form: Form) -> None:

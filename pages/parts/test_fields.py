@@ -1,12 +1,14 @@
 """The fields of a test, each with an example."""
 
-import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.authoring.tool_lines import as_lines, from_lines
 from core.records.base import Json
+from core.records.errors import Invalid
 from core.records.handoff import TRIGGER_LABELS
 from core.records.test import LABELS, Test
 from pages.parts.widgets import Problems
@@ -17,7 +19,10 @@ _HANDOFFS: dict[str, str] = {
     "any": "Any handoff",
     **{str(trigger): f"Handoff: {label}" for trigger, label in TRIGGER_LABELS.items()},
 }
-_RULES = ("must_use", "must_not_use", "tool_order", "pattern", "max_reply_length", "expect_handoff", "check_facts")
+_PLAYED = ("customer", "goal", "success_criteria", "first_message")
+_RULES = ("must_use", "must_not_use", "tool_order", "pattern", "max_reply_length", "check_facts")
+_HANDOFF = ("expect_handoff", "handoff_by_turn")
+_BY_TOOL = ("tool_results", "tool_failures")
 
 
 @dataclass
@@ -29,15 +34,16 @@ class Fields:
     problems: Problems
     ever_filled: set[str]
     """Their sections are open, and do not snap shut when a field is cleared."""
+    refused: set[str]
     typed: Json = field(default_factory=dict)
     under_customer: DeltaGenerator = field(init=False)
 
     def line(self, name: str, example: str, hint: str | None = None) -> None:
-        given = _as_text(self.given.get(name))
+        given = _as_text(name, self.given.get(name))
         self._keep(name, st.text_input(LABELS[name], given, **self._wired(name, hint, example)))
 
     def lines(self, name: str, example: str, hint: str | None = None, height: int = 90) -> None:
-        given = _as_text(self.given.get(name))
+        given = _as_text(name, self.given.get(name))
         self._keep(name, st.text_area(LABELS[name], given, height, **self._wired(name, hint, example)))
 
     def number(self, name: str, example: str, most: int | None = None, hint: str | None = None) -> None:
@@ -54,8 +60,10 @@ class Fields:
         index = choices.index(self.given.get(name) or "")
         self._keep(name, st.selectbox(LABELS[name], choices, index, _HANDOFFS.__getitem__, **self._wired(name)))
 
-    def has_any(self, *names: str) -> bool:
-        return not self.ever_filled.isdisjoint(names)
+    def section(self, label: str, *names: str) -> DeltaGenerator:
+        # Marked too, since its reader may have closed it.
+        mark = "" if self.refused.isdisjoint(names) else " :red[· needs correcting]"
+        return st.expander(label + mark, not self.ever_filled.isdisjoint(names))
 
     def _wired(self, name: str, hint: str | None = None, example: str = "") -> Json:
         key = f"{self.key}-{name}"
@@ -70,9 +78,11 @@ class Fields:
         }
 
     def _keep(self, name: str, value: object) -> None:
-        # A tool's result may be more than a line of text can hold, so it stays as it is unless retyped.
-        given = self.given.get(name)
-        self.typed[name] = given if isinstance(given, dict) and value == _as_text(given) else value
+        self.typed[name] = value
+        if name in _BY_TOOL:
+            # Lines that cannot be read stay as typed, for saving to refuse.
+            with suppress(Invalid):
+                self.typed[name] = from_lines(str(value), name)
         self.problems.beside(name)
 
 
@@ -81,20 +91,21 @@ def draw(fields: Fields, *, exact: bool) -> Json:
     fields.line("name", "Late order, wants a refund", "Up to 80 characters.")
     if exact:
         _exact(fields)
-        with st.expander(
-            "Customer and criteria, for a model to play and judge",
-            fields.has_any("customer", "goal", "success_criteria"),
-        ):
+        with fields.section("Customer and criteria, for a model to play and judge", *_PLAYED):
             _played(fields)
     else:
         _played(fields)
-        with st.expander("Exact messages and required phrases", fields.has_any("script", "must_say", "must_not_say")):
+        with fields.section("Exact messages and required phrases", "script", "must_say", "must_not_say"):
             _exact(fields)
-    with st.expander("More checks: tools, handoff, pattern, length, facts", fields.has_any(*_RULES)):
+    # Never folded away: it is the one setting that lets a test reach the real world.
+    fields.switch(
+        "allow_read_only_actions", "Really calls actions that only look something up. The rest stay simulated."
+    )
+    with fields.section("More checks: tools, handoff, pattern, length, facts", *_RULES, *_HANDOFF):
         _rules(fields)
-    with st.expander("Starting point", fields.has_any("tool_results", "tool_failures", "customer_note")):
+    with fields.section("Starting point", *_BY_TOOL, "customer_note"):
         _starting_point(fields)
-    with st.expander("Tags", fields.has_any("tags")):
+    with fields.section("Tags", "tags"):
         fields.lines("tags", "returns\nfrench", "One a line. Tags filter tests and trends.")
     return fields.typed
 
@@ -116,9 +127,6 @@ def _played(fields: Fields) -> None:
         fields.line("first_message", "Where is my order?", "Optional. Left empty, the customer writes it.")
     with narrow:
         fields.number("max_turns", "6", 8, "The most replies that the agent gives.")
-    fields.switch(
-        "allow_read_only_actions", "Really calls actions that only look something up. The rest stay simulated."
-    )
 
 
 def _exact(fields: Fields) -> None:
@@ -158,14 +166,14 @@ def _starting_point(fields: Fields) -> None:
     fields.lines("customer_note", example, "What a person wrote after this customer's last handoff.")
 
 
-def _as_text(value: object) -> str:
+def _as_text(name: str, value: object) -> str:
     if isinstance(value, dict):
-        return "\n".join(
-            f"{tool}: {said if isinstance(said, str) else json.dumps(said)}" for tool, said in value.items()
-        )
+        return as_lines(value, name)
     return "\n".join(value) if isinstance(value, list | tuple) else str(value or "")
 
 
-def in_words(test: Test) -> str:
-    chosen = test.model_dump(exclude_defaults=True)
-    return "\n".join(f"{label}: {_as_text(chosen[name])}" for name, label in LABELS.items() if name in chosen)
+def in_words(test: Test | Json) -> str:
+    """A test, or a form's values."""
+    values = dict(test)
+    chosen = [name for name in LABELS if values.get(name) and values[name] != Test.model_fields[name].default]
+    return "\n".join(f"{LABELS[name]}: {_as_text(name, values[name])}" for name in chosen)

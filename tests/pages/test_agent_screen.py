@@ -2,7 +2,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.files import read_agent_folder
-from core.workspace import agents, secrets
+from core.records.base import now
+from core.records.chat import Message
+from core.workspace import agents, handoffs, secrets
 from tests.fakes.provider import failure, in_turn
 from tests.support import ROOT, asks
 
@@ -43,6 +45,73 @@ def test_a_save_keeps_what_someone_else_changed_meanwhile(screen, owner, shop):
     form.click("Save")
     saved = agent.agent.settings
     assert (saved.instructions, saved.guardrails, saved.temperature) == ("Be brief.", ("Be kind.",), None)
+
+
+def typed_in(form, label):
+    return next(box.value for box in [*form.app.text_input, *form.app.text_area] if box.label == label)
+
+
+def test_typed_settings_outlast_a_reload_marked_as_unsaved_and_are_their_writers_alone(screen, owner, as_role, shop):
+    agent = shop(instructions="Be kind.", actions=[{"name": "refund"}])
+    form = screen(owner, "agent", agent=agent.id).click("Edit")
+    assert "Not saved" not in form.text
+    form.fill("Instructions", "Be brief.").fill("What it does", "Refunds.").fill("Name", "Helper").run()
+    assert typed_in(screen(as_role("editor"), "agent", agent=agent.id), "Instructions") == "Be kind."
+    again = screen(owner, "agent", agent=agent.id)
+    assert "Not saved: Basics, Tools and Manage" in again.text
+    assert "Not saved" not in again.click("Save").click("Save action").click("Save name and cap").text
+    saved = agent.agent.settings
+    assert (saved.instructions, saved.actions[0].description, saved.name) == ("Be brief.", "Refunds.", "Helper")
+
+
+def test_a_typed_connection_outlasts_a_reload_without_the_statement_about_the_old_address(screen, owner, shop):
+    agent = shop(kind="http", endpoint=BOT)
+    screen(owner, "agent", agent=agent.id).fill("Bot's address", "https://live.example/chat").run()
+    screen(owner, "agent", agent=agent.id).click("Save connection")
+    saved = agent.agent.settings.endpoint
+    assert (saved.url, saved.test_instance) == ("https://live.example/chat", False)
+
+
+def test_an_untouched_form_follows_the_saved_settings(screen, owner, shop):
+    agent = shop(instructions="Be kind.")
+    form = screen(owner, "agent", agent=agent.id).fill("Instructions", "Oops").run()
+    form.fill("Instructions", "Be kind.").run()
+    agent.set(instructions="Be brief.")
+    assert typed_in(form.run(), "Instructions") == "Be brief."
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "Be brief."), ("Keep theirs", "Be formal.")])
+def test_a_conflict_shows_their_text_until_one_is_chosen_and_the_rest_is_saved(screen, owner, shop, choice, kept):
+    agent = shop()
+    form = screen(owner, "agent", agent=agent.id).fill("Instructions", "Be brief.").fill("Guardrails", "No refunds")
+    agent.set(instructions="Be formal.", language="fr")
+    assert "formal" in form.click("Save").run().text
+    assert "Save" not in form.buttons
+    assert typed_in(form.click(choice), "Instructions") == kept
+    saved = agent.agent.settings
+    assert (saved.instructions, saved.guardrails, saved.language) == (kept, ("No refunds",), "fr")
+
+
+def test_two_people_conflict_only_over_the_same_action(screen, owner, shop):
+    agent = shop(actions=[{"name": "refund"}])
+    form = screen(owner, "agent", agent=agent.id).click("Edit").fill("What it does", "Mine")
+    agent.set(actions=[{"name": "track"}, {"name": "refund"}])
+    form.click("Save action")
+    assert [action.description for action in agent.agent.settings.actions] == ["", "Mine"]
+    form.click("Edit").fill("What it does", "Mine too")
+    agent.set(actions=[{"name": "track", "description": "Theirs"}, {"name": "refund", "description": "Also theirs"}])
+    assert "Theirs" in form.click("Save action").text
+    form.click("Keep mine")
+    assert [action.description for action in agent.agent.settings.actions] == ["Mine too", "Also theirs"]
+
+
+def test_deleting_an_agent_says_what_goes_from_its_inbox(screen, owner, shop):
+    agent = shop()
+    chat = (Message(role="customer", text="Hello"),)
+    details = {"agent_id": agent.id, "source": "playground", "started_at": now()}
+    handoffs.keep(owner.db, agent.id, [handoffs.as_saved(chat_id, chat, details) for chat_id in "ab"])
+    asked = screen(owner, "agent", agent=agent.id).click("Delete this agent")
+    assert any("2 saved chats" in said.value for said in asked.app.markdown)
 
 
 def test_an_action_is_written_without_json_and_a_typed_key_is_refused(screen, owner, shop):

@@ -1,3 +1,6 @@
+import pytest
+
+from core.records.article import Article
 from core.workspace import agents
 from tests.support import asks
 
@@ -26,17 +29,32 @@ def test_two_editors_do_not_silently_overwrite_each_other(screen, owner, shop):
     form = screen(owner, "knowledge", agent=agent.id, article="Returns")
     agent.write("Returns", "14 days.")
     assert "Someone else changed" in form.fill("Text", "60 days.").click("Save").text
-    assert held(agent)["Returns"] == "14 days."
-    form.click("Save")
-    assert held(agent)["Returns"] == "60 days."
+    assert "Save" not in form.fill("Text", "90 days.").run().buttons
+    agent.write("Returns", "7 days.")
+    assert "Keep mine" in form.click("Keep mine").buttons
+    assert held(agent)["Returns"] == "7 days."
+    form.click("Keep mine")
+    assert held(agent)["Returns"] == "90 days."
+
+
+@pytest.mark.parametrize("choice", ["Keep mine", "Keep theirs"])
+def test_an_article_that_someone_renamed_stays_one_article(screen, owner, shop, choice):
+    agent = shop(articles=ARTICLES)
+    form = screen(owner, "knowledge", agent=agent.id, article="Returns")
+    theirs = Article(title="Sending back", body="14 days.")
+    agents.save_article(owner, agent.id, Article(title="Returns", body=ARTICLES["Returns"]), theirs)
+    agents.save_article(owner, agent.id, theirs, theirs.but(title="Refunds"))
+    assert "Continue" not in form.fill("Text", "60 days.").click("Save").click(choice).buttons
+    kept = {"Returns": "60 days."} if choice == "Keep mine" else {"Refunds": "14 days."}
+    assert held(agent) == {"Workshop": ARTICLES["Workshop"], **kept}
 
 
 def test_what_was_typed_outlives_an_article_that_someone_deletes(screen, owner, shop):
     agent = shop(articles=ARTICLES)
     form = screen(owner, "knowledge", agent=agent.id, article="Returns")
     agents.update_articles(owner, agent.id, [], ["returns"])
-    assert "Someone else changed or deleted" in form.fill("Text", "60 days.").click("Save").text
-    form.click("Save")
+    assert "Someone else deleted" in form.fill("Text", "60 days.").click("Save").text
+    form.click("Keep mine")
     assert held(agent)["Returns"] == "60 days."
 
 
@@ -84,3 +102,57 @@ def test_an_article_left_unsaved_can_be_continued_and_is_then_no_longer_offered(
     assert held(agent) == ARTICLES
     assert "Continue" not in shown.click("Continue").click("Save").buttons
     assert held(agent)["Returns"] == "60 days."
+
+
+def test_an_unsaved_article_outlasts_cancel_and_a_reload_and_is_its_writers_alone(screen, owner, as_role, shop):
+    agent = shop(articles=ARTICLES)
+    form = screen(owner, "knowledge", agent=agent.id, article="Returns").fill("Text", "60 days.")
+    assert "Discard it" in form.click("Cancel").buttons
+    assert "Continue" not in screen(as_role("editor"), "knowledge", agent=agent.id).buttons
+    assert screen(owner, "knowledge", agent=agent.id, article="Returns").app.text_area[0].value == "60 days."
+
+
+def test_another_tab_does_not_disturb_an_article_that_is_open(screen, owner, shop):
+    agent = shop(articles=ARTICLES)
+    form = screen(owner, "knowledge", agent=agent.id, article="Returns")
+    screen(owner, "knowledge", agent=agent.id).click("Write an article").fill("Title", "Gifts").run()
+    assert screen(owner, "knowledge", agent=agent.id).click("Write an article").app.text_input[0].value == ""
+    form.fill("Text", "60 days.").click("Save")
+    assert held(agent)["Returns"] == "60 days."
+
+
+def test_an_untouched_article_shows_its_text_after_a_restore(screen, owner, shop):
+    agent = shop(articles=ARTICLES)
+    agent.write("Returns", "14 days.")
+    form = screen(owner, "knowledge", agent=agent.id, article="Returns")
+    agents.restore(owner, agent.id, 1)
+    assert form.run().app.text_area[0].value == ARTICLES["Returns"]
+
+
+def test_replacing_with_a_file_says_that_typed_text_would_go(screen, owner, shop):
+    form = screen(owner, "knowledge", agent=shop(articles=ARTICLES).id, article="Returns")
+    assert not form.click("Replace with a file").app.warning
+    assert "discards what you typed" in form.fill("Text", "60 days.").click("Replace with a file").app.warning[0].value
+
+
+def test_articles_that_share_a_title_are_told_apart(screen, owner, shop):
+    agent = shop(kind="faq")
+    twins = [Article(id=str(days), title="Returns", body=f"You have {days} days.") for days in (14, 30)]
+    agents.update_articles(owner, agent.id, twins)
+    listing = screen(owner, "knowledge", agent=agent.id)
+    listing.app.button(key="test-#30").click()
+    editor = screen(owner, "knowledge", agent=agent.id, article="Returns", id="30")
+    for form in (listing.run(), editor.click("Add a test")):
+        assert "30 days" in [field.value for field in form.app.text_area]
+    agents.update_articles(owner, agent.id, [], ["#30"])
+    assert "There is no article" in screen(owner, "knowledge", agent=agent.id, article="Returns", id="30").text
+
+
+def test_a_choice_to_delete_counts_only_for_the_agent_and_the_upload_that_it_was_made_for(screen, owner, shop):
+    first, second = shop(articles=ARTICLES), shop(articles=ARTICLES, name="other")
+    shown = upload(screen(owner, "knowledge", agent=first.id, upload="1"), "a.md", "# Gifts\n\nWrapped.")
+    shown.app.checkbox[0].check().run()
+    shown.app.query_params["agent"] = second.id
+    assert not shown.run().app.checkbox[0].value
+    shown.app.checkbox[0].check().run()
+    assert not upload(shown, "b.md", "# Locks\n\nStrong.").app.checkbox[0].value

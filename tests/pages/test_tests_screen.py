@@ -1,3 +1,5 @@
+import pytest
+
 from core.workspace import drafts, tests
 from tests.support import asks
 
@@ -39,9 +41,19 @@ def test_two_editors_do_not_silently_overwrite_each_other(screen, owner, as_role
     [opened] = tests.every(owner, agent.id)
     tests.save(as_role("editor"), agent.id, opened.test.but(must_say=("14 days",)), opened)
     assert "Editor changed this test" in form.fill("Must say", "60 days").click("Save").text
+    assert "Save" not in form.fill("Must say", "90 days").run().buttons
     assert tests.every(owner, agent.id)[0].test.must_say == ("14 days",)
-    form.click("Save")
-    assert tests.every(owner, agent.id)[0].test.must_say == ("60 days",)
+    form.click("Keep mine")
+    assert tests.every(owner, agent.id)[0].test.must_say == ("90 days",)
+
+
+@pytest.mark.parametrize(("choice", "left"), [("Keep mine", 1), ("Leave it deleted", 0)])
+def test_a_test_that_someone_deleted_comes_back_only_by_choice(screen, owner, shop, choice, left):
+    agent = shop([asks("Returns", must_say="30 days")], kind="faq")
+    form = screen(owner, "tests", agent=agent.id).click("Edit")
+    tests.delete(owner, agent.id, *tests.every(owner, agent.id))
+    assert "Continue" not in form.fill("Must say", "60 days").click("Save").click(choice).buttons
+    assert len(tests.every(owner, agent.id)) == left
 
 
 def test_search_and_tags_narrow_the_list(screen, owner, shop):
@@ -141,3 +153,45 @@ def test_a_draft_that_the_model_cannot_write_says_how_to_go_on_without_it(screen
     assert "The model could not write this test" in shown.app.error[0].value
     shown.app.toggle[0].set_value(False)
     assert typed_in(shown.click("Draft the test"), "Exact messages") == "When is my refund due?"
+
+
+def test_editing_one_tools_line_leaves_the_others_as_they_were(screen, owner, shop, connected):
+    results = {"orders": {"état": "expédié"}, "booking": "Monday: full\nTuesday: free", "lead_form": "Sent"}
+    failures = {"web_search": "Down\nStatus: 503", "live_chat": "Closed"}
+    fields = {"must_say": "x", "tool_results": results, "tool_failures": failures}
+    agent = shop([asks("Late", **fields)], tools=[*results, *failures])
+    form = screen(owner, "tests", agent=agent.id).click("Edit")
+    form.fill("Tool results", typed_in(form, "Tool results").replace("Sent", "Lost"))
+    form.fill("Tool failures", typed_in(form, "Tool failures").replace("Closed", "Busy")).click("Save")
+    [saved] = tests.every(owner, agent.id)
+    assert saved.test.tool_results == {**results, "lead_form": "Lost"}
+    assert saved.test.tool_failures == {**failures, "live_chat": "Busy"}
+
+
+def folded_away(form):
+    closed = [section for section in form.app.expander if not section.proto.expanded]
+    return [getattr(element, "label", "") for section in closed for element in section]
+
+
+def test_nothing_that_is_switched_on_or_refused_is_folded_away(screen, owner, shop, connected):
+    agent = shop([{"name": "Exact", "script": "Hi", "must_say": "x", "allow_read_only_actions": True}])
+    form = screen(owner, "tests", agent=agent.id).click("Edit")
+    assert "Allow read-only actions" not in folded_away(form)
+    form.fill("First message", "Hello").fill("Handoff by turn", 2).click("Save")
+    assert "already say how the chat starts" in form.text
+    assert {"First message", "Handoff by turn"}.isdisjoint(folded_away(form))
+
+
+def test_each_test_links_to_its_latest_verdict(screen, owner, shop):
+    window = asks("Window", "Returns?", must_say="30 days")
+    agent = shop([window], {"Returns": "Returns take 30 days."}, kind="faq")
+    agent.run()
+    agent.write("Returns", "Returns take 14 days.")
+    [latest] = agent.run(repeat=2).tests
+    agent.add_tests(asks("New", must_say="x"))
+    listed = screen(owner, "tests", agent=agent.id)
+    [verdict] = [link.proto for link in listed.app.main.get("page_link") if "Fail" in link.proto.label]
+    assert latest.telling.id in verdict.query_string
+    assert ("Not run" in listed.text, "Pass" in listed.text, "Edited since" in listed.text) == (True, False, False)
+    agent.add_tests({**window, "must_say": "14 days"})
+    assert "Edited since" in listed.run().text

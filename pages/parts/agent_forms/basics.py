@@ -5,6 +5,7 @@ import streamlit as st
 from core.records.saved import SavedAgent
 from core.records.tools import TOOL_LABELS
 from core.workspace import Actor, secrets
+from pages.parts.agent_forms import saving
 from pages.parts.agent_forms.fields import Draft, Fields
 
 BUILT_HERE = {"llm": "A model, following your instructions", "faq": "The best-matching article, with no model"}
@@ -21,8 +22,8 @@ _SEARCHES = {"keywords": "By keywords", "hybrid": "By keywords and meaning"}
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
-    draft = Draft.of(agent, "basics")
-    fields, kind = (Fields(draft.opened.as_json(), draft.key, not actor.person.can("editor")), draft.opened.kind)
+    draft = Draft.of(actor, agent, "basics")
+    fields, kind = draft.fields(actor, draft.opened.as_json()), draft.opened.kind
     left, right = st.columns([2, 1], gap="large")
     with right:
         if not draft.opened.runs_elsewhere:
@@ -41,7 +42,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
                 if kind == "faq"
                 else "This bot keeps its own instructions. These settings apply to its reference articles."
             )
-    draft.save_button(actor, fields, fields.typed, "Save")
+    saving.settings(actor, draft, fields.problems, lambda: fields.typed, "Save")
 
 
 def _briefing(fields: Fields, kind: str) -> None:
@@ -60,9 +61,9 @@ def _finding(fields: Fields) -> None:
 
 
 def draw_tools(actor: Actor, agent: SavedAgent) -> None:
-    draft = Draft.of(agent, "tools")
+    draft = Draft.of(actor, agent, "tools")
     had = draft.opened.tools
-    fields = Fields(dict.fromkeys(had, True), draft.key, not actor.person.can("editor"))
+    fields = draft.fields(actor, dict.fromkeys(had, True))
     columns = st.columns(3)
     for number, (name, label) in enumerate(TOOL_LABELS.items()):
         with columns[number // 2]:
@@ -71,4 +72,4 @@ def draw_tools(actor: Actor, agent: SavedAgent) -> None:
         st.caption("Web search is simulated until an admin sets up the search service in Settings.")
     # In the order that they had, so that saving without a change makes no version.
     chosen = [name for name in dict.fromkeys([*had, *TOOL_LABELS]) if fields.typed[name]]
-    draft.save_button(actor, fields, {"tools": chosen}, "Save tools")
+    saving.settings(actor, draft, fields.problems, lambda: {"tools": chosen}, "Save tools")

@@ -24,7 +24,7 @@ _BODY_HINT = (
 def draw(actor: Actor, draft: Draft, problems: widgets.Problems, name: str) -> Callable[[], Json]:
     """Returns the way to read the agent's `kind`, `model` and `endpoint` from the form."""
     given = draft.held.get("given") or draft.opened.as_json()
-    fields = Fields(given, draft.key, not actor.person.can("editor"), problems=problems)
+    fields = Fields(given, draft.key, not actor.person.can("editor"), problems=problems, draft=draft)
     endpoint = fields.inside("endpoint", given["endpoint"] or _USUAL)
     opening = endpoint.inside("opening", endpoint.given.get("opening"))
     locked = not actor.person.can("admin")

@@ -11,11 +11,11 @@ from pydantic import JsonValue
 
 from core.records.agent import AgentSettings
 from core.records.base import Json, new_id
-from core.records.errors import Invalid
+from core.records.errors import Invalid, Overtaken
 from core.records.inbound import read_json
 from core.records.saved import SavedAgent
-from core.workspace import Actor, agents
-from pages.parts import widgets
+from core.workspace import Actor
+from pages.parts import unsaved, widgets
 
 
 @dataclass
@@ -29,39 +29,70 @@ class Draft:
     key: str = field(default_factory=new_id)
     held: Json = field(default_factory=dict)
     """Whatever else its form must remember."""
+    first: Json = field(default_factory=dict)
+    """Each field as it was first drawn."""
+    last: Json = field(default_factory=dict)
+    """And as it was last typed."""
+    conflict: Overtaken | None = None
+    kept_in: dict[str, "Draft"] = field(default_factory=dict, repr=False)
+    """Where it waits, once changed, for its writer to come back."""
 
     @classmethod
-    def start(cls, place: str, agent: SavedAgent, **held: object) -> Self:
-        draft = st.session_state[place] = cls(place, agent.id, agent.settings, held=held)
+    def start(cls, actor: Actor, agent: SavedAgent, form: str, **held: object) -> "Draft":
+        place = f"{form}/{agent.id}"
+        draft = st.session_state[place] = Draft(place, agent.id, agent.settings, held=held)
+        draft.kept_in = unsaved.of(actor, Draft)
         return draft
 
     @classmethod
-    def of(cls, agent: SavedAgent, form: str) -> "Draft":
-        """The draft of a form that is always on screen. It starts afresh once its fields have left the screen."""
-        draft: Draft | None = st.session_state.get(place := f"{form}/{agent.id}")
-        on_screen = draft and any(str(key).startswith(draft.key) for key in st.session_state)
-        return draft if draft and (on_screen or draft.held.pop("redrawn", False)) else cls.start(place, agent)
+    def begun(cls, actor: Actor, agent: SavedAgent, form: str) -> "Draft | None":
+        """This tab's draft, unless it is untouched and its writer has left one with changes."""
+        here: Draft | None = st.session_state.get(place := f"{form}/{agent.id}")
+        if not actor.person.can("editor"):
+            return None if here and here.has_work else here
+        if not (here and here.has_work) and (left := unsaved.of(actor, Draft).get(place)):
+            here = st.session_state[place] = left
+        return here
+
+    @classmethod
+    def of(cls, actor: Actor, agent: SavedAgent, form: str) -> "Draft":
+        """The draft of a form that is always on screen. Until it is changed, it follows the saved settings."""
+        draft = cls.begun(actor, agent, form)
+        return draft if draft and (draft.has_work or draft.opened == agent.settings) else cls.start(actor, agent, form)
+
+    @property
+    def has_work(self) -> bool:
+        return self.first != self.last
+
+    def fields(self, actor: Actor, given: Json) -> "Fields":
+        return Fields(given, self.key, not actor.person.can("editor"), draft=self)
+
+    def note(self, name: str, first: object, now: object) -> None:
+        self.first.setdefault(name, first)
+        self.last[name] = now
+        if self.has_work:
+            self.kept_in[self.place] = self
+        else:
+            self._unkeep()
 
     def redraw(self, **held: object) -> None:
         """Draws the form anew from what it holds, not from what was typed."""
-        self.key, self.held = new_id(), {**self.held, **held, "redrawn": True}
+        self.key, self.held = new_id(), {**self.held, **held}
+        self.note("redrawn", False, True)
         st.rerun()
 
     def edited(self, changes: Json) -> AgentSettings:
         return AgentSettings.parse({**dict(self.opened), **changes})
 
-    def save(self, actor: Actor, changes: Json) -> None:
-        edits = agents.save_settings(actor, self.agent_id, self.opened, self.edited(changes))
-        self.close()
-        widgets.done("Saved." if edits else "Nothing had changed.")
-
-    def save_button(self, actor: Actor, fields: "Fields", changes: Json, label: str) -> None:
-        if not fields.locked and st.button(label, type="primary", key=f"{self.key}-save"):
-            with fields.problems.shown():
-                self.save(actor, changes)
-
     def close(self) -> None:
-        del st.session_state[self.place]
+        # Another tab may still hold it.
+        self.first, self.last, self.conflict = {}, {}, None
+        self._unkeep()
+        st.session_state.pop(self.place, None)
+
+    def _unkeep(self) -> None:
+        if self.kept_in.get(self.place) is self:
+            del self.kept_in[self.place]
 
 
 @dataclass(frozen=True)
@@ -75,21 +106,23 @@ class Fields:
     """What the names of its fields start with, in a refusal."""
     problems: widgets.Problems = field(default_factory=widgets.Problems)
     typed: Json = field(default_factory=dict)
+    draft: Draft | None = None
+    """Remembers what is typed."""
 
     def locked_if(self, locked: bool) -> Self:
         return replace(self, locked=self.locked or locked)
 
     def inside(self, name: str, given: Json | None) -> "Fields":
-        return Fields(given or {}, f"{self.key}-{name}", self.locked, f"{self.path}{name}.", self.problems)
+        return replace(self, given=given or {}, key=f"{self.key}-{name}", path=f"{self.path}{name}.", typed={})
 
     def line(self, name: str, label: str, example: str = "", hint: str | None = None) -> str:
         # Through the session, so that other controls may fill it in too.
-        st.session_state.setdefault(f"{self.key}-{name}", self.given.get(name) or "")
+        st.session_state.setdefault(f"{self.key}-{name}", self._start(name, self.given.get(name) or ""))
         return str(self._keep(name, st.text_input(label, placeholder=example, **self._common(name, hint))))
 
     def lines(self, name: str, label: str, example: str = "", hint: str | None = None, height: int = 100) -> None:
         given = self.given.get(name) or ""
-        shown = given if isinstance(given, str) else "\n".join(given)
+        shown = self._start(name, given if isinstance(given, str) else "\n".join(given))
         self._keep(name, st.text_area(label, shown, height, placeholder=example, **self._common(name, hint)))
 
     def headers(self) -> None:
@@ -103,21 +136,42 @@ class Fields:
 
     def number(self, name: str, label: str, example: str, hint: str | None = None, **limits: Any) -> None:
         # With None as the starting value, the field can be emptied again.
-        st.session_state.setdefault(f"{self.key}-{name}", self.given.get(name))
+        st.session_state.setdefault(f"{self.key}-{name}", self._start(name, self.given.get(name)))
         self._keep(name, st.number_input(label, value=None, placeholder=example, **limits, **self._common(name, hint)))
 
     def choice(self, name: str, label: str, labels: Mapping[Any, str], hint: str | None = None) -> Any:
         options = list(labels)
-        index = options.index(self.given[name]) if self.given.get(name) in options else 0
+        chosen = self._start(name, self.given[name] if self.given.get(name) in options else next(iter(options), None))
+        index = options.index(chosen) if chosen in options else 0
         return self._keep(name, st.selectbox(label, options, index, labels.__getitem__, **self._common(name, hint)))
 
     def switch(self, name: str, label: str, hint: str | None = None) -> bool:
-        return bool(self._keep(name, st.checkbox(label, bool(self.given.get(name)), **self._common(name, hint))))
+        ticked = self._start(name, bool(self.given.get(name)))
+        return bool(self._keep(name, st.checkbox(label, ticked, **self._common(name, hint))))
+
+    def _start(self, name: str, given: object) -> Any:
+        """What the field holds when it comes on screen."""
+        if not self.draft:
+            return given
+        key = f"{self.key}-{name}"
+        return self.draft.last.setdefault(key, self.draft.first.setdefault(key, given))
 
     def _common(self, name: str, hint: str | None) -> Json:
-        return {"key": f"{self.key}-{name}", "help": hint, "disabled": self.locked}
+        key = f"{self.key}-{name}"
+        return {
+            "key": key,
+            "help": hint,
+            "disabled": self.locked,
+            # A click that leaves a field may leave the screen too, and then the form is not drawn again.
+            "on_change": lambda: self._note(name, st.session_state[key]),
+        }
+
+    def _note(self, name: str, value: object) -> None:
+        if self.draft:
+            self.draft.note(f"{self.key}-{name}", None, value)
 
     def _keep(self, name: str, value: object) -> object:
+        self._note(name, value)
         self.typed[name] = value
         self.problems.beside(self.path + name)
         return value

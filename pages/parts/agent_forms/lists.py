@@ -11,6 +11,7 @@ from core.records.base import Json, Record, new_id
 from core.records.saved import SavedAgent
 from core.workspace import Actor, agents
 from pages.parts import widgets
+from pages.parts.agent_forms import saving
 from pages.parts.agent_forms.fields import Draft, Fields
 from pages.parts.text import md
 
@@ -28,9 +29,9 @@ class Part:
 def draw(actor: Actor, agent: SavedAgent, part: Part) -> None:
     place, can_edit = f"{part.setting}/{agent.id}", actor.person.can("editor")
     st.caption(part.about)
-    if draft := st.session_state.get(place):
+    if draft := Draft.begun(actor, agent, part.setting):
         # A tool that was added while this form was open can be used in it.
-        draft.opened = agent.settings.but(**{part.setting: getattr(draft.opened, part.setting)})
+        draft.opened = agent.settings
         with st.container(border=True):
             _editor(actor, draft, part, can_edit)
         return
@@ -38,32 +39,29 @@ def draw(actor: Actor, agent: SavedAgent, part: Part) -> None:
         with widgets.row(f"{part.setting}-{index}"):
             st.markdown(f"**{md(item.name)}** &nbsp; :gray[{md(part.summary(item))}]", width="stretch")
             if st.button("Edit" if can_edit else "View", key=f"open-{place}-{item.name}"):
-                Draft.start(place, agent, index=index, given=item.as_json())
+                Draft.start(actor, agent, part.setting, item=item)
                 st.rerun()
             if can_edit and st.button("Remove", key=f"remove-{place}-{item.name}"):
                 remove = partial(_remove, actor, agent, part, item)
                 widgets.confirm(f"Remove {item.name}?", "You can bring it back from Versions.", "Remove", remove)
     if can_edit and st.button(f"Add {part.noun}", icon=":material/add:"):
-        Draft.start(place, agent, index=len(getattr(agent.settings, part.setting)), given={})
+        Draft.start(actor, agent, part.setting, item=None)
         st.rerun()
 
 
 def _editor(actor: Actor, draft: Draft, part: Part, can_edit: bool) -> None:
-    fields = Fields(draft.held["given"], draft.key, not can_edit)
+    item = draft.held["item"]
+    fields = draft.fields(actor, item.as_json() if item else {})
     read = part.form(actor, draft, fields)
-    buttons = st.container(horizontal=True)
-    if can_edit and buttons.button(f"Save {part.setting[:-1]}", type="primary"):
-        with fields.problems.shown():
-            items, index = getattr(draft.opened, part.setting), draft.held["index"]
-            draft.save(actor, {part.setting: [*items[:index], read(), *items[index + 1 :]]})
-    if buttons.button("Cancel" if can_edit else "Close", key=f"{draft.key}-cancel"):
+    if can_edit:
+        saving.item(actor, draft, fields.problems, read, part.setting)
+    elif st.button("Close", key=f"{draft.key}-close"):
         draft.close()
         st.rerun()
 
 
-def _remove(actor: Actor, agent: SavedAgent, part: Part, item: Any) -> str:
-    kept = tuple(other for other in getattr(agent.settings, part.setting) if other != item)
-    agents.save_settings(actor, agent.id, agent.settings, agent.settings.but(**{part.setting: kept}))
+def _remove(actor: Actor, agent: SavedAgent, part: Part, item: agents.Item) -> str:
+    agents.save_item(actor, agent.id, part.setting, item, None)
     return f"Removed {item.name}."
 
 
@@ -75,6 +73,7 @@ class Rows:
         self._draft = draft
         self._fields = fields
         self.ids = list(self._rows)
+        draft.note("rows", self.ids, self.ids)
 
     def __iter__(self) -> Iterator[tuple[str, Fields]]:
         return ((row_id, self._fields.inside(row_id, self._rows[row_id])) for row_id in self.ids)

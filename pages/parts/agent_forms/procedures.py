@@ -1,6 +1,7 @@
 """The form for a procedure."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import streamlit as st
 
@@ -60,8 +61,9 @@ def _step(draft: Draft, rows: Rows, row_id: str, row: Fields, jumps: Json) -> Js
         if kind != "hand_off":
             choices = {"": "Choose" if kind == "branch" else "The next step", **targets, "end": "The end"}
             # A field of its own for each order of steps, since their numbers are its labels.
-            jump = row.inside(digest([rows.ids, kind]), {"go_to": jumps.get(row_id)})
+            jump = replace(row.inside(digest([rows.ids, kind]), {"go_to": jumps.get(row_id)}), draft=None)
             jumps[row_id] = jump.choice("go_to", "If so, go to" if kind == "branch" else "Then", choices)
+            draft.note(f"{row_id}-jump", jumps[row_id], jumps[row_id])
     with buttons, st.container(horizontal=True, wrap=False):
         rows.up_button(row_id)
         rows.remove_button(row_id)
