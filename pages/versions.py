@@ -8,7 +8,7 @@ from core.records.run import Run
 from core.records.saved import SavedAgent, Version
 from core.records.text import counted, shorten
 from core.runs.edits import describe, that_matter
-from core.workspace import Actor, agents, versions
+from core.workspace import Actor, agents, previews, versions
 from pages.parts import text, widgets
 from pages.parts.screens import link
 from pages.parts.text import md, when
@@ -119,7 +119,7 @@ def _changes(actor: Actor, agent: SavedAgent, version: Version, every: dict[int,
 
 def _confirm_restoring(actor: Actor, agent: SavedAgent, number: int) -> None:
     def restore() -> str:
-        if not agents.restore(actor, agent.id, number):
+        if not agents.restore(actor, agent.id, number, agent.version):
             return f"The agent is already the same as version {number}."
         st.query_params.from_dict({"agent": agent.id})
         return f"Version {number} is restored, as a new version."
@@ -131,4 +131,7 @@ def _confirm_restoring(actor: Actor, agent: SavedAgent, number: int) -> None:
     if agent.settings.runs_elsewhere:
         said.append("Nothing changes inside the bot itself.")
     said.append("The present version stays in this list, so you can come back to it.")
-    widgets.confirm(f"Restore version {number}?", " ".join(said), "Restore this version", restore)
+    to_approve = previews.to_approve(agent.settings, agents.as_restored(actor, agent.id, number).settings)
+    lead = "By restoring, you approve these:" if actor.person.can("admin") else "These take an admin:"
+    consequence = "\n\n".join([" ".join(said), *([lead, *to_approve] if to_approve else [])])
+    widgets.confirm(f"Restore version {number}?", consequence, "Restore this version", restore)

@@ -48,15 +48,20 @@ def import_agent(actor: Actor) -> None:
 
 def _preview(actor: Actor, folder: AgentFolder) -> None:
     preview, spec = previews.of_agent(actor, folder), folder.spec
-    existing = preview.existing
+    existing, shown = preview.existing, uploads.last_shown("agent-shown", preview)
     if existing and not preview.edits and not preview.tests.to_save:
         st.info(md(f'"{existing.name}" already matches this file. To make a copy, give it another name.'))
         return
-    if existing:
-        st.warning(
-            md(f'"{existing.name}" exists, and would change as shown below. To keep both, give another name.'),
-            icon=":material/warning:",
+    refused = bool(preview.to_approve) and not actor.person.can("admin")
+    if preview.to_approve:
+        lead = (
+            "Only an admin can import this, because of these:" if refused else "By importing, you approve these:"
         )
+        st.warning("\n- ".join([f"**{lead}**", *map(md, preview.to_approve)]), icon=":material/warning:")
+    if existing:
+        exists = f'"{existing.name}" exists, and would change as shown below. To keep both, give another name.'
+        totals = f"**{md(preview.totals)}** " if preview.totals else ""
+        st.warning(totals + md(exists), icon=":material/warning:")
     articles = counted(len(spec.articles), "article")
     st.markdown(md(f"{KIND_LABELS[spec.settings.kind]}, with {articles}. {preview.tests.sentence}"))
     uploads.notices(folder.notices)
@@ -66,9 +71,7 @@ def _preview(actor: Actor, folder: AgentFolder) -> None:
             with st.expander(md(f"{edit.how.capitalize()}: {edit.title}")):
                 text.diff(text_of(edit, held), text_of(edit, spec))
     test_files.show_tests(preview.tests)
-    # The key makes a press count only for the agent and the version that were previewed.
-    key = f"import-{existing and (existing.id, existing.version)}"
-    if st.button("Update this agent" if existing else "Import", type="primary", key=key):
-        imported = folders.import_agent(actor, folder, overwrite=existing is not None)
+    if st.button("Update this agent" if existing else "Import", type="primary", key="import-agent", disabled=refused):
+        imported = previews.import_agent(actor, folder, shown)
         widgets.say_next(f'Imported "{imported.agent}".')
         go("results", agent=agent_named(actor, imported.agent).id)

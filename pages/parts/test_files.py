@@ -55,12 +55,15 @@ def import_tests(actor: Actor, agent: SavedAgent) -> None:
         show_problems(refusal)
         return
     with widgets.refusals_shown():
-        preview = previews.of_tests(actor, agent.id, _without_personal_details(read.tests, file.file_id))
+        incoming = _without_personal_details(read.tests, file.file_id)
+        preview = previews.of_tests(actor, agent.id, incoming)
+        shown = uploads.last_shown("tests-shown", preview)
         st.markdown(f"**{md(preview.sentence)}**")
         uploads.notices(read.notices)
         show_tests(preview)
-        if preview.to_save and st.button(f"Import {counted(len(preview.to_save), 'test')}", type="primary"):
-            saved = tests.save_many(actor, agent.id, preview.to_save)
+        label = f"Import {counted(len(preview.to_save), 'test')}"
+        if preview.to_save and st.button(label, type="primary", key="import-tests"):
+            saved = previews.import_tests(actor, agent.id, incoming, shown)
             draft_privacy.forget(file.file_id)
             del st.session_state["tests-read"]
             widgets.done(f"Imported {counted(len(saved), 'test')}.")

@@ -48,3 +48,9 @@ def download(label: str, make: Callable[[], bytes], file_name: str, *, in_menu: 
         type="tertiary" if in_menu else "secondary",
         icon=None if in_menu else ":material/download:",
     )
+
+
+def last_shown(name: str, preview: T) -> T:
+    """A click draws the screen again before it is acted on. This is the preview that was on screen at the click."""
+    shown, st.session_state[name] = st.session_state.get(name, preview), preview
+    return cast(T, shown)
