@@ -8,6 +8,8 @@ from core.records.text import counted
 from core.workspace import Actor, limits
 from pages.parts import widgets
 
+_OPENED = "limits-opened"
+
 
 def draw(actor: Actor) -> None:
     before, used = limits.get(actor), sum(limits.messages_this_month(actor).values())
@@ -15,7 +17,7 @@ def draw(actor: Actor) -> None:
         st.progress(min(used / allowance, 1.0), f"{used:,} of {counted(allowance, 'message')} used this month")
     else:
         st.markdown(f"**{counted(used, 'message')}** used this month.")
-    problems = widgets.Problems()
+    opened, problems = _opened(before), widgets.Problems()
     with st.form("limits", border=False):
         typed = {}
         for field, label, about, if_empty in (
@@ -41,7 +43,7 @@ def draw(actor: Actor) -> None:
         ):
             with st.container(gap="xxsmall"):
                 number = st.number_input(
-                    label, value=None, step=1, placeholder=if_empty, width=260, key=_filled(field, before)
+                    label, value=None, step=1, placeholder=if_empty, width=260, key=f"limit-{field}"
                 )
                 st.caption(about)
                 problems.beside(field)
@@ -50,22 +52,27 @@ def draw(actor: Actor) -> None:
         saving = st.form_submit_button("Save", type="primary")
     if saving:
         with problems.shown():
-            _save(actor, before, Limits.parse(typed))
+            _save(actor, opened, before, Limits.parse(typed))
 
 
-def _filled(field: str, saved: Limits) -> str:
-    """The field's key. Given a starting value directly, a number field could never be emptied again."""
-    key = f"limit-{field}"
-    st.session_state.setdefault(key, getattr(saved, field))
-    return key
+def _opened(saved: Limits) -> Limits:
+    """What the form started from. It starts afresh after a save, and whenever it comes on screen."""
+    # Given a starting value directly, a number field could never be emptied again.
+    fields = {f"limit-{field}": value for field, value in saved}
+    if not all(key in st.session_state for key in (_OPENED, *fields)):
+        st.session_state.update({_OPENED: saved, **fields})
+    opened: Limits = st.session_state[_OPENED]
+    return opened
 
 
-def _save(actor: Actor, before: Limits, after: Limits) -> None:
+def _save(actor: Actor, opened: Limits, before: Limits, after: Limits) -> None:
     def save() -> str:
-        limits.save(actor, after)
+        limits.save(actor, after, opened)
+        del st.session_state[_OPENED]
         return "Limits saved."
 
-    if after.runs_kept and (before.runs_kept is None or after.runs_kept < before.runs_kept):
+    touched = after.runs_kept != opened.runs_kept
+    if touched and after.runs_kept and (before.runs_kept is None or after.runs_kept < before.runs_kept):
         widgets.confirm(
             f"Keep only the last {counted(after.runs_kept, 'run')}?",
             "Each agent's older runs are deleted for good when its next run ends.",
