@@ -110,6 +110,12 @@ class Triggers:
         )
         return await summarised(handoff, chat, self.language, self.model)
 
+    def most_calls(self, chat: Transcript) -> int:
+        """What checking this whole chat would ask of a model, if nothing fired."""
+        turns = customer_turn(chat)
+        before_replies = sum(self.settings.has_scope or bool(self._questions(turn + 1)) for turn in range(turns))
+        return before_replies + (len(chat) - turns if self.settings.high_stakes else 0)
+
     def _questions(self, turn: int) -> list[Trigger]:
         """The triggers, scope apart, that are on and due at this turn."""
         allowed = self.settings.max_clarifications

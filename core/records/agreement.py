@@ -2,12 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Self
+from typing import NamedTuple, Self
 
 from core.records.base import Record
 from core.records.outcome import percent
 
 UNKNOWN = "Unknown"
+ENOUGH_REVIEWS = 20
+"""With fewer, a judge's record says too little to rely on."""
+
+
+class Figure(NamedTuple):
+    value: str
+    counts: str = ""
+
+    def __str__(self) -> str:
+        """As in "25%, 1 of 4"."""
+        return ", ".join(filter(None, self))
 
 
 class Agreement(Record):
@@ -47,6 +58,15 @@ class Agreement(Record):
         return self.both_failed + self.missed
 
     @property
+    def is_telling(self) -> bool:
+        return self.compared >= ENOUGH_REVIEWS
+
+    @property
+    def is_clean(self) -> bool:
+        """With no real failure to catch, a judge that passes everything would look perfect too."""
+        return self.real_failures > 0 and self.agreed == self.compared
+
+    @property
     def share(self) -> float | None:
         return self.agreed / self.compared if self.compared else None
 
@@ -63,16 +83,15 @@ class Agreement(Record):
         return (total * self.agreed - by_chance) / room if room else None
 
     @property
-    def figures(self) -> dict[str, str]:
+    def figures(self) -> dict[str, Figure]:
         """As they are shown everywhere, by name, the most telling first."""
         return {
             "Real failures missed": share_of(self.missed, self.real_failures),
             "False alarms": share_of(self.false_alarms, self.compared - self.real_failures),
             "Agreement": share_of(self.agreed, self.compared),
-            "Kappa": UNKNOWN if self.kappa is None else f"{self.kappa:z.2f}",
+            "Kappa": Figure(UNKNOWN if self.kappa is None else f"{self.kappa:z.2f}"),
         }
 
 
-def share_of(part: int, whole: int) -> str:
-    """As in "25%, 1 of 4"."""
-    return f"{percent(part / whole)}, {part:,} of {whole:,}" if whole else UNKNOWN
+def share_of(part: int, whole: int) -> Figure:
+    return Figure(percent(part / whole), f"{part:,} of {whole:,}") if whole else Figure(UNKNOWN)

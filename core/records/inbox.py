@@ -72,5 +72,29 @@ class Note(Record):
 
 class DayCount(Record):
     day: datetime
-    trigger: Trigger | Literal["unknown", "none"]
+    trigger: Trigger | Literal["unknown", "none", "unchecked"]
     chats: int
+
+
+class HandoffRate(Record):
+    """Chats that need no model are mostly handoffs, so a share of the checked ones alone would be far too high."""
+
+    counts: tuple[DayCount, ...]
+
+    @property
+    def chats(self) -> int:
+        return sum(count.chats for count in self.counts)
+
+    @property
+    def handed_off(self) -> int:
+        return sum(count.chats for count in self.counts if count.trigger not in ("none", "unchecked"))
+
+    @property
+    def on_checked_days(self) -> tuple[DayCount, ...]:
+        in_doubt = {count.day for count in self.counts if count.trigger == "unchecked"}
+        return tuple(count for count in self.counts if count.day not in in_doubt)
+
+    @property
+    def share(self) -> float | None:
+        """None until every chat is checked."""
+        return self.handed_off / self.chats if self.counts and self.on_checked_days == self.counts else None

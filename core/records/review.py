@@ -9,14 +9,12 @@ from core.records.agreement import Agreement
 from core.records.base import Record, Text
 from core.records.outcome import Outcome, Verdict
 
-ENOUGH_REVIEWS = 20
-"""Random ones. With fewer, the judge's record says too little to stand beside a pass rate."""
 LONGEST_NOTE = 1000
 
 
 class Opinion(Record):
     verdict: Literal["pass", "fail"] | None
-    """None when the person cannot tell. The first verdict then stands."""
+    """None when the person cannot tell. Someone else's verdict then stands, or else the first."""
     note: Text = Field("", max_length=LONGEST_NOTE)
 
 
@@ -30,6 +28,10 @@ class Review(Opinion):
     @property
     def overrides(self) -> bool:
         return self.verdict not in (None, self.first_verdict)
+
+    def contradicts(self, other: "Review") -> bool:
+        """Changing one's own mind does not."""
+        return self.reviewer != other.reviewer and {self.verdict, other.verdict} == {"pass", "fail"}
 
 
 class JudgeUsed(Record):
@@ -50,7 +52,7 @@ class JudgeRecord(Record):
 
     @property
     def is_telling(self) -> bool:
-        return self.agreement.compared >= ENOUGH_REVIEWS
+        return self.agreement.is_telling
 
 
 class BriefKeeping(Record):

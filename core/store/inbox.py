@@ -10,6 +10,7 @@ from core.store.database import AMONG, Database, among
 
 _LISTED = "SELECT * EXCLUDE (transcript) FROM saved_chats"
 _IN_INBOX = "agent_id = ? AND handoff IS NOT NULL AND (resolved_at IS NOT NULL) = ?"
+_UNCHECKED = "FROM saved_chats WHERE agent_id = ? AND unchecked != ''"
 
 
 def put(db: Database, chats: Sequence[SavedChat]) -> None:
@@ -39,8 +40,14 @@ def count_handoffs(db: Database, agent_id: str, resolved: bool) -> int:
     return int(db.value(f"SELECT count(*) FROM saved_chats WHERE {_IN_INBOX}", agent_id, resolved))
 
 
-def count_unchecked(db: Database, agent_id: str) -> int:
-    return int(db.value("SELECT count(*) FROM saved_chats WHERE agent_id = ? AND unchecked != ''", agent_id))
+def count_unchecked(db: Database, agent_id: str) -> tuple[int, str]:
+    """With the commonest cause."""
+    [row] = db.rows(f"SELECT count(*) AS chats, mode(unchecked) AS cause {_UNCHECKED}", agent_id)
+    return row["chats"], row["cause"] or ""
+
+
+def unchecked(db: Database, agent_id: str, most: int) -> list[SavedChat]:
+    return db.records(SavedChat, f"SELECT * {_UNCHECKED} ORDER BY started_at DESC, id LIMIT ?", agent_id, most)
 
 
 def latest(db: Database, agent_id: str, most: int) -> list[SavedChat]:
@@ -50,8 +57,9 @@ def latest(db: Database, agent_id: str, most: int) -> list[SavedChat]:
 
 def by_day(db: Database, agent_id: str, sources: Sequence[ChatSource]) -> list[DayCount]:
     sql = f"""SELECT date_trunc('day', started_at)::TIMESTAMP AS day, count(*) AS chats,
-                     if(handoff IS NULL, 'none', coalesce(handoff ->> 'trigger', 'unknown')) AS "trigger"
-              FROM saved_chats WHERE agent_id = ? AND unchecked = '' AND source IN {AMONG}
+                     CASE WHEN unchecked != '' THEN 'unchecked' WHEN handoff IS NULL THEN 'none'
+                          ELSE coalesce(handoff ->> 'trigger', 'unknown') END AS "trigger"
+              FROM saved_chats WHERE agent_id = ? AND source IN {AMONG}
               GROUP BY ALL ORDER BY ALL"""
     return db.records(DayCount, sql, agent_id, among(sources))
 

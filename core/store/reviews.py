@@ -16,7 +16,10 @@ _FRESH = "agent_id = $1 AND purpose = 'main' AND carried_from = '' AND verdict !
 # Whole runs, as the chats that end last in a run are not a fair sample of it.
 _RECENT = f"{_FRESH} AND run_id >= $2"
 _REVIEWED = "(SELECT result_id FROM reviews)"
-_LATEST = "(FROM reviews WHERE agent_id = ? QUALIFY id = max(id) OVER (PARTITION BY chat))"
+# Of each person's last word on a chat, the latest that gives a verdict: "can't tell" undoes nobody else's.
+_COUNTING = """(FROM (FROM reviews WHERE {} = $1 QUALIFY id = max(id) OVER (PARTITION BY chat, reviewer))
+                QUALIFY row_number() OVER (PARTITION BY chat ORDER BY verdict IS NULL, id DESC) = 1)"""
+_LATEST = _COUNTING.format("agent_id")
 _BENCHMARK = f"{_LATEST} WHERE judge != '' AND verdict IS NOT NULL"
 
 
@@ -33,8 +36,9 @@ def set_reason(db: Database, result_id: str, reason: str) -> None:
 
 
 def of_chat(db: Database, chat: str) -> list[Review]:
-    """Newest first."""
-    sql = f"SELECT {', '.join(Review.model_fields)} FROM reviews WHERE chat = ? ORDER BY id DESC"
+    """The one that counts, then the others, newest first."""
+    sql = f"""SELECT {", ".join(Review.model_fields)} FROM reviews WHERE chat = $1
+              ORDER BY id NOT IN (SELECT id FROM {_COUNTING.format("chat")}), id DESC"""
     return db.records(Review, sql, chat)
 
 
@@ -95,7 +99,7 @@ def doubtful(db: Database, agent_id: str, since: str) -> Json | None:
 
 def sample(db: Database, agent_id: str, judge: JudgeUsed) -> list[Json]:
     """The `first_verdict` and the reviewer's `verdict` of each chat that was drawn at random."""
-    sql = f"SELECT first_verdict, verdict FROM {_LATEST} WHERE {_JUDGE} = ? AND result_id IN (FROM draws)"
+    sql = f"SELECT first_verdict, verdict FROM {_LATEST} WHERE {_JUDGE} = $2 AND result_id IN (FROM draws)"
     return db.rows(sql, agent_id, dict(judge))
 
 
@@ -125,7 +129,7 @@ def benchmark_size(db: Database, agent_id: str) -> int:
 
 def benchmark(db: Database, agent_id: str, most: int) -> list[ReviewedChat]:
     """The latest reviews of verdicts that rested on a judge."""
-    sql = f"SELECT {', '.join(ReviewedChat.model_fields)} FROM {_BENCHMARK} ORDER BY id DESC LIMIT ?"
+    sql = f"SELECT {', '.join(ReviewedChat.model_fields)} FROM {_BENCHMARK} ORDER BY id DESC LIMIT $2"
     return db.records(ReviewedChat, sql, agent_id, most)
 
 

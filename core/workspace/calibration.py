@@ -4,8 +4,8 @@ from core.agents import Services, observable
 from core.handoff.review import opinion_of, timing, timing_in_test
 from core.records.base import Record
 from core.records.chat import handoff_in, stayed_silent_on
-from core.records.errors import Invalid, Undecided
-from core.records.inbox import DayCount, ListedChat, Opinion, SavedChat, Timing
+from core.records.errors import Conflict, Invalid, Undecided
+from core.records.inbox import HandoffRate, ListedChat, Opinion, SavedChat, Timing
 from core.records.journal import NoJournal
 from core.records.outcome import Outcome
 from core.records.run import Result
@@ -14,6 +14,7 @@ from core.store import inbox, results
 from core.store import tests as stored_tests
 from core.workspace import agents, jobs, runs
 from core.workspace.access import Actor, needs
+from core.workspace.paying_once import once
 
 SAMPLE = 20
 
@@ -30,14 +31,9 @@ class Reviewed(Record):
 
 
 @needs("viewer")
-def by_day(actor: Actor, agent_id: str, *, playground: bool = False) -> list[DayCount]:
-    return inbox.by_day(actor.db, agent_id, ["playground"] if playground else ["upload", "api"])
-
-
-@needs("viewer")
-def unchecked(actor: Actor, agent_id: str) -> int:
-    """How many chats are in no rate, because the triggers could not decide on them."""
-    return inbox.count_unchecked(actor.db, agent_id)
+def rate(actor: Actor, agent_id: str, *, playground: bool = False) -> HandoffRate:
+    counts = inbox.by_day(actor.db, agent_id, ["playground"] if playground else ["upload", "api"])
+    return HandoffRate(counts=tuple(counts))
 
 
 @needs("viewer")
@@ -86,8 +82,17 @@ def next_to_review(actor: Actor, agent_id: str) -> str | None:
 
 
 @needs("editor")
+def sample_size(actor: Actor, agent_id: str) -> int:
+    return len(inbox.sample_to_review(actor.db, agent_id, SAMPLE))
+
+
+@needs("editor")
 def have_judge_review(actor: Actor, agent_id: str) -> Reviewed:
     """One call for each chat of a fresh sample."""
+    return once(actor.workspace, ("review a sample", agent_id), lambda: _review_sample(actor, agent_id))
+
+
+def _review_sample(actor: Actor, agent_id: str) -> Reviewed:
     settings, sample = (agents.get(actor, agent_id).settings, inbox.sample_to_review(actor.db, agent_id, SAMPLE))
     if not sample:
         raise Invalid("There is no chat left to review. Upload some, or chat in the playground.")
@@ -114,7 +119,12 @@ def have_judge_review(actor: Actor, agent_id: str) -> Reviewed:
 
 
 @needs("editor")
-def give_opinion(actor: Actor, chat_id: str, needed_at: int | None) -> None:
-    if needed_at is not None and not 1 <= needed_at <= inbox.get(actor.db, chat_id).turns:
-        raise Invalid(f"The customer wrote no message {needed_at} in this chat.")
-    inbox.set_opinion(actor.db, chat_id, "team", Opinion(needed_at=needed_at, by=actor.person.name))
+def give_opinion(actor: Actor, chat_id: str, needed_at: int | None, seen: Opinion | None = None) -> None:
+    """`seen` is the team's opinion as this person was shown it."""
+    with actor.db.transaction():
+        chat = inbox.get(actor.db, chat_id)
+        if needed_at is not None and not 1 <= needed_at <= chat.turns:
+            raise Invalid(f"The customer wrote no message {needed_at} in this chat.")
+        if (given := chat.team_opinion) and given != seen and given.needed_at != needed_at:
+            raise Conflict(f"Your answer was not saved, because {given.by} gave a different one meanwhile.")
+        inbox.set_opinion(actor.db, chat_id, "team", Opinion(needed_at=needed_at, by=actor.person.name))

@@ -43,8 +43,9 @@ def resolve(actor: Actor, chat_id: str, text: str, replacing: Note | None = None
         saved, existing = chat(actor, chat_id)
         if saved.handoff is None:
             raise Invalid("This chat was not handed off.")
-        if existing and existing != replacing:
-            raise Conflict(f'Your note was not saved, because {existing.author} wrote one meanwhile: "{existing.text}"')
+        if existing != replacing:
+            cause = f"{existing.author} wrote one" if existing else "someone erased it"
+            raise Conflict(f"Your note was not saved, because {cause} meanwhile.")
         whose = {"chat_id": chat_id, "agent_id": saved.agent_id, "customer_id": saved.customer_id}
         note = Note.parse({**whose, "text": text, "author": actor.person.name, "written_at": now()})
         inbox.put_note(actor.db, note)

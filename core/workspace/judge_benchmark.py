@@ -1,6 +1,7 @@
 """Reviewed chats as a benchmark, on which judges are compared side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 
 from core.agents import Services
 from core.agents.second_opinion import SecondOpinion
@@ -15,9 +16,10 @@ from core.records.run import ModelChoice
 from core.runs.session import together
 from core.store import agents, reviews, tests
 from core.store.writer import Writer
-from core.workspace import jobs
+from core.workspace import jobs, models
 from core.workspace.access import Actor, needs
 from core.workspace.judging import judge_named
+from core.workspace.paying_once import once
 
 MOST_CHATS = 200
 MOST_JUDGES = 5
@@ -56,31 +58,45 @@ def standing(actor: Actor, agent_id: str, judges: Sequence[str]) -> Benchmark:
 
 
 @needs("editor")
-def compare(actor: Actor, agent_id: str, models: Sequence[str]) -> list[str]:
+def most_calls(actor: Actor, agent_id: str, names: Sequence[str]) -> int:
+    """What comparing these models would still take."""
+    connection = models.connection(actor.workspace)
+    judges = {connection.model_for("judge", name.strip()) for name in names} - {""}
+    return sum(map(len, _untried(actor, agent_id, judges).values()))
+
+
+@needs("editor")
+def compare(actor: Actor, agent_id: str, names: Sequence[str]) -> list[str]:
     """Has each model judge the reviewed chats that it has not judged yet. Returns the judges' real names."""
-    judges = list(dict.fromkeys(judge_named(actor, model) for model in models))
+    judges = list(dict.fromkeys(judge_named(actor, name) for name in names))
     if not 1 <= len(judges) <= MOST_JUDGES:
         raise Invalid(f"Choose from 1 to {MOST_JUDGES} models to compare.")
-    if not (reviewed := reviews.benchmark(actor.db, agent_id, MOST_CHATS)):
+    if not size(actor, agent_id):
         raise Invalid("There are no reviewed chats to compare judges on. Review some verdicts first.")
-    trials = reviews.trials(actor.db, agent_id, judge_prompt_version())
     actor.log(f'compared judges on the reviewed chats of "{agents.get(actor.db, agent_id).name}"')
     for judge in judges:
-        done = {chat for chat, trial in trials.get(judge, {}).items() if trial["verdict"] != "error"}
-        _try(actor, agent_id, judge, [case for case in reviewed if case.chat not in done])
+        once(actor.workspace, ("compare", agent_id, judge), partial(_try, actor, agent_id, judge))
     return judges
 
 
-def _try(actor: Actor, agent_id: str, judge: str, cases: list[ReviewedChat]) -> None:
+def _untried(actor: Actor, agent_id: str, judges: Iterable[str]) -> dict[str, list[ReviewedChat]]:
+    reviewed = reviews.benchmark(actor.db, agent_id, MOST_CHATS)
+    trials = reviews.trials(actor.db, agent_id, judge_prompt_version())
+    done = {(judge, chat) for judge in trials for chat, trial in trials[judge].items() if trial["verdict"] != "error"}
+    return {judge: [case for case in reviewed if (judge, case.chat) not in done] for judge in judges}
+
+
+def _try(actor: Actor, agent_id: str, judge: str) -> None:
+    cases = _untried(actor, agent_id, [judge])[judge]
     specs = {number: agents.spec(actor.db, agent_id, number) for number in {case.version for case in cases}}
     suite = {case.chat: tests.at(actor.db, {case.test_id: case.revision})[0].test for case in cases}
 
     async def try_all(services: Services) -> None:
         opinions = {number: SecondOpinion(spec, services.embedders) for number, spec in specs.items()}
-        writer, models = Writer(actor.db), services.models(NoJournal())
+        writer, cast = Writer(actor.db), services.models(NoJournal())
 
         async def try_one(case: ReviewedChat) -> None:
-            second = await opinions[case.version].on(case.outcome, suite[case.chat], models)
+            second = await opinions[case.version].on(case.outcome, suite[case.chat], cast)
             about = {"agent_id": agent_id, "chat": case.chat, "tried_at": now()}
             by = {"judge": judge, "judge_prompt": judge_prompt_version()}
             writer.add("judge_trials", {**about, **by, "verdict": second.verdict, "reason": second.reason})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from core.agents import Services
 from core.agents.prepared import handoff_model, prepare_triggers
@@ -12,13 +13,18 @@ from core.handoff.reported import handoff_through_tool, in_utc, reported_handoff
 from core.records.agent import AgentSettings
 from core.records.base import Record, digest, new_id, now
 from core.records.errors import Invalid, RunStopped, Undecided
+from core.records.handoff import HandoffSettings
 from core.records.inbox import ChatSource, SavedChat
 from core.records.journal import NoJournal
+from core.records.models import HOW_TO_CONNECT
 from core.records.saved import SavedAgent
 from core.records.text import counted
 from core.runs.session import together
+from core.store import inbox
 from core.workspace import agents, handoffs, jobs
 from core.workspace.access import Actor, needs
+from core.workspace.paying_once import once
+from core.workspace.triggers import model_in_use
 
 MOST_AT_ONCE = 5000
 
@@ -28,35 +34,100 @@ class Added(Record):
     new: int
     handoffs: int
     unchecked: int
+
+
+class Unchecked(Record):
+    chats: int
     cause: str
-    """Why the triggers could not decide on some."""
+    """Empty if it was the lack of a model, and that is over."""
+    can_be_checked: bool
 
 
 @needs("editor")
 def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSource) -> Added:
     """All or nothing. A chat that does not say whether it was handed off is put through the triggers."""
+    agent = agents.get(actor, agent_id)
+    by_id = _all_as_saved(agent, chats, source)
+
+    def check_and_keep() -> Added:
+        kept = list((by_id | _checked(actor, agent, [chat for chat in by_id.values() if chat.replayed])).values())
+        new = handoffs.keep(actor.db, agent_id, kept)
+        if source == "upload":
+            actor.log(f'uploaded {counted(len(kept), "chat")} to "{agent.name}"')
+        return _added(kept, new)
+
+    # A posted chat keeps its id as it grows, so only in a file do the same ids mean the same chats.
+    return once(actor.workspace, ("upload", *by_id), check_and_keep) if source == "upload" else check_and_keep()
+
+
+@needs("editor")
+def calls_to_upload(actor: Actor, agent_id: str, chats: Sequence[RealChat]) -> int:
+    agent = agents.get(actor, agent_id)
+    return _most_calls(actor, agent, [chat for chat in _all_as_saved(agent, chats, "upload").values() if chat.replayed])
+
+
+@needs("viewer")
+def unchecked(actor: Actor, agent_id: str) -> Unchecked | None:
+    """The stored chats on which the triggers could not decide, if there are any."""
+    chats, cause = inbox.count_unchecked(actor.db, agent_id)
+    if not chats:
+        return None
+    lacking = _triggers(agents.get(actor, agent_id)).unchecked_without_model
+    if lacking and not model_in_use(actor):
+        return Unchecked(chats=chats, cause=lacking, can_be_checked=False)
+    return Unchecked(chats=chats, cause="" if HOW_TO_CONNECT in cause else cause, can_be_checked=True)
+
+
+@needs("editor")
+def calls_to_check_again(actor: Actor, agent_id: str) -> int:
+    return _most_calls(actor, agents.get(actor, agent_id), inbox.unchecked(actor.db, agent_id, MOST_AT_ONCE))
+
+
+@needs("editor")
+def check_again(actor: Actor, agent_id: str) -> Added:
+    """Puts the unchecked chats, and no others, through the triggers as they are now."""
+
+    def check_and_keep() -> Added:
+        chats = [chat.but(unchecked="") for chat in inbox.unchecked(actor.db, agent_id, MOST_AT_ONCE)]
+        checked = _checked(actor, agents.get(actor, agent_id), chats)
+        with actor.db.transaction():
+            # Meanwhile a chat may have been deleted, or its bot may have sent more of it.
+            stored = inbox.listed(actor.db, list(checked)).values()
+            kept = [checked[chat.id] for chat in stored if chat.unchecked and chat.turns == checked[chat.id].turns]
+            return _added(kept, handoffs.keep(actor.db, agent_id, kept))
+
+    return once(actor.workspace, ("check again", agent_id), check_and_keep)
+
+
+def _added(chats: Sequence[SavedChat], new: int) -> Added:
+    return Added(
+        ids=tuple(chat.id for chat in chats),
+        new=new,
+        handoffs=sum(chat.handoff is not None for chat in chats),
+        unchecked=sum(bool(chat.unchecked) for chat in chats),
+    )
+
+
+def _triggers(agent: SavedAgent) -> Triggers:
+    return Triggers(agent.settings.handoff or HandoffSettings(), agent.settings.language)
+
+
+def _most_calls(actor: Actor, agent: SavedAgent, chats: Sequence[SavedChat]) -> int:
+    """Any chat may end in a handoff, whose summary is one more."""
+    triggers = _triggers(agent)
+    return sum(triggers.most_calls(chat.transcript) + 1 for chat in chats) if model_in_use(actor) else 0
+
+
+def _all_as_saved(agent: SavedAgent, chats: Sequence[RealChat], source: ChatSource) -> dict[str, SavedChat]:
     if len(chats) > MOST_AT_ONCE:
         raise Invalid(f"Add up to {MOST_AT_ONCE:,} chats at a time; this has {len(chats):,}.")
-    agent, problems = agents.get(actor, agent_id), Problems("The file" if source == "upload" else "The chat")
-    by_id = {}
+    problems, by_id = Problems("The file" if source == "upload" else "The chat"), {}
     for chat in chats:
         with problems.at(chat.place):
             saved = _as_saved(agent, chat, source)
             by_id[saved.id] = saved
     problems.raise_if_any()
-    if silent := [chat for chat in by_id.values() if chat.replayed]:
-        by_id |= jobs.with_services(actor.workspace, lambda services: _replayed(agent.settings, silent, services))
-    new = handoffs.keep(actor.db, agent_id, list(by_id.values()))
-    if source == "upload":
-        actor.log(f'uploaded {counted(len(by_id), "chat")} to "{agent.name}"')
-    causes = [chat.unchecked for chat in by_id.values() if chat.unchecked]
-    return Added(
-        ids=tuple(by_id),
-        new=new,
-        handoffs=sum(chat.handoff is not None for chat in by_id.values()),
-        unchecked=len(causes),
-        cause=next(iter(causes), ""),
-    )
+    return by_id
 
 
 def _as_saved(agent: SavedAgent, chat: RealChat, source: ChatSource) -> SavedChat:
@@ -70,6 +141,10 @@ def _as_saved(agent: SavedAgent, chat: RealChat, source: ChatSource) -> SavedCha
     if not (reports := reports or list(filter(None, [handoff_through_tool(chat.transcript)]))):
         return saved.but(replayed=True)
     return saved.but(handoff=reported_handoff(reports[0], chat.transcript, agent.settings.language, at))
+
+
+def _checked(actor: Actor, agent: SavedAgent, chats: Sequence[SavedChat]) -> dict[str, SavedChat]:
+    return jobs.with_services(actor.workspace, partial(_replayed, agent.settings, chats)) if chats else {}
 
 
 async def _replayed(settings: AgentSettings, chats: Sequence[SavedChat], services: Services) -> dict[str, SavedChat]:

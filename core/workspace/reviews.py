@@ -5,7 +5,7 @@ from typing import Literal
 
 from core.records.agreement import Agreement
 from core.records.base import digest, now
-from core.records.errors import Invalid
+from core.records.errors import Conflict, Invalid
 from core.records.outcome import VERDICT_LABELS, Outcome
 from core.records.review import BriefKeeping, JudgeRecord, JudgeUsed, Opinion, Review
 from core.records.run import Result
@@ -37,8 +37,11 @@ def serve(actor: Actor, agent_id: str) -> Served | None:
 
 
 @needs("editor")
-def give(actor: Actor, result_id: str, opinion: Opinion) -> Review:
-    """It holds for the chat, and so for every run to which that was carried over."""
+def give(actor: Actor, result_id: str, opinion: Opinion, seen: Review | None = None) -> Review:
+    """It holds for the chat, and so for every run to which that was carried over.
+
+    `seen` is the review that this person was shown as the one that counts.
+    """
     with actor.db.transaction():
         result, outcome = runs.result(actor, result_id)
         if refusal := why_not_reviewable(result):
@@ -50,15 +53,18 @@ def give(actor: Actor, result_id: str, opinion: Opinion) -> Review:
             reviewer=actor.person.name,
             reviewed_at=now(),
         )
+        if (standing := _counting(actor, review.chat)) and standing != seen and review.contradicts(standing):
+            raise Conflict(f"Your answer was not saved, because {standing.reviewer} has given a different one.")
         related = reviews.played_with(actor.db, result)
         outcomes = results.outcomes(actor.db, [each.id for each in related])
         copies = [each for each in related if _chat(each, outcomes[each.id]) == review.chat]
         reviews.add(actor.db, review, copies[0], outcome)
-        verdict = opinion.verdict or outcome.verdict
-        overridden = f"Overridden by {review.reviewer}" + (f": {review.note}" if review.note else ".")
+        counts = _counting(actor, review.chat) or review
+        verdict = counts.verdict or outcome.verdict
+        overridden = f"Overridden by {counts.reviewer}" + (f": {counts.note}" if counts.note else ".")
         for copy in copies:
             results.set_verdict(actor.db, copy.id, verdict)
-            reviews.set_reason(actor.db, copy.id, overridden if review.overrides else outcome.reason)
+            reviews.set_reason(actor.db, copy.id, overridden if counts.overrides else outcome.reason)
         if verdict != result.verdict:
             actor.log(f'changed a verdict of "{result.test_name}" to {VERDICT_LABELS[verdict]}')
     return review
@@ -71,13 +77,13 @@ def why_not_reviewable(result: Result) -> str:
     if not result.basis:
         return "This is a second opinion. Review the chat in the run that played it."
     if result.purpose != "main":
-        return "This chat was played only to confirm a flip, and counts in no pass rate."
+        return "This chat was played only to see whether a changed verdict holds, and counts in no pass rate."
     return ""
 
 
 @needs("viewer")
 def of_result(actor: Actor, result: Result, outcome: Outcome) -> list[Review]:
-    """Newest first. The first is the one that counts."""
+    """The one that counts, then the others, newest first."""
     return reviews.of_chat(actor.db, _chat(result, outcome))
 
 
@@ -110,6 +116,10 @@ def brief_keeping_in(actor: Actor, run_id: str) -> BriefKeeping:
 @needs("viewer")
 def brief_keeping_lately(actor: Actor, agent_id: str) -> BriefKeeping:
     return reviews.brief_keeping_lately(actor.db, agent_id, reviews.recent_since(actor.db, agent_id))
+
+
+def _counting(actor: Actor, chat: str) -> Review | None:
+    return next(iter(reviews.of_chat(actor.db, chat)), None)
 
 
 def _chat(result: Result, outcome: Outcome) -> str:

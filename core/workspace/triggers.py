@@ -20,6 +20,7 @@ from core.runs.session import together
 from core.store import inbox
 from core.workspace import agents, calibration, jobs, models
 from core.workspace.access import Actor, needs
+from core.workspace.paying_once import once
 
 MOST_REPLAYED = 100
 """Of saved chats, and again of tests' chats."""
@@ -39,6 +40,7 @@ class Changed(Record):
 
 
 class Preview(Record):
+    of: HandoffSettings | None
     replayed: int
     changed: tuple[Changed, ...]
     errors: tuple[str, ...]
@@ -62,8 +64,22 @@ def model_in_use(actor: Actor) -> str:
 
 
 @needs("editor")
+def calls_to_preview(actor: Actor, agent_id: str, edited: HandoffSettings | None) -> int:
+    """At most."""
+    if not model_in_use(actor):
+        return 0
+    current = agents.get(actor, agent_id).settings
+    both = [Triggers(settings, current.language) for settings in {current.handoff, edited} if settings]
+    return sum(triggers.most_calls(chat.transcript) for chat in _to_replay(actor, agent_id) for triggers in both)
+
+
+@needs("editor")
 def preview(actor: Actor, agent_id: str, edited: HandoffSettings | None) -> Preview:
     """Replays the latest chats under both settings. With no model, the triggers that need one stay silent."""
+    return once(actor.workspace, ("preview", agent_id, edited), lambda: _preview(actor, agent_id, edited))
+
+
+def _preview(actor: Actor, agent_id: str, edited: HandoffSettings | None) -> Preview:
     current = agents.get(actor, agent_id).settings
     chats = _to_replay(actor, agent_id)
     compared: dict[int, Changed] = {}
@@ -87,7 +103,7 @@ def preview(actor: Actor, agent_id: str, edited: HandoffSettings | None) -> Prev
 
     jobs.with_services(actor.workspace, replay_all)
     changed = tuple(chat for _, chat in sorted(compared.items()) if chat.before != chat.after)
-    return Preview(replayed=len(compared), changed=changed, errors=tuple(errors))
+    return Preview(of=edited, replayed=len(compared), changed=changed, errors=tuple(errors))
 
 
 @needs("editor")

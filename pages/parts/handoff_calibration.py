@@ -8,14 +8,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.handoff.review import agreement
-from core.records.agreement import Agreement
+from core.records.agreement import ENOUGH_REVIEWS, Agreement
 from core.records.handoff import TRIGGER_LABELS
 from core.records.inbox import TIMING_LABELS, DayCount, Timing
 from core.records.outcome import percent
 from core.records.saved import SavedAgent
 from core.records.text import counted
 from core.workspace import Actor, calibration, tests
-from pages.parts import widgets
+from pages.parts import handoff_unchecked, model_calls, widgets
 from pages.parts.handoff_chat import review_next
 from pages.parts.screens import link
 from pages.parts.text import md
@@ -30,7 +30,6 @@ _MEANINGS: dict[Timing, str] = {
     "late": "Handed off, but after a person was needed.",
 }
 _HOW_COUNTED = "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
-_ENOUGH_TO_TRUST = 20
 _DAY_IN_MS = 86_400_000
 # With fewer days across it, a bar would fill the chart.
 _SHORTEST_CHART = timedelta(days=20)
@@ -46,26 +45,24 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 
 
 def _rate(actor: Actor, agent: SavedAgent) -> None:
-    real, tried = (calibration.by_day(actor, agent.id, playground=which) for which in (False, True))
+    real, tried = (calibration.rate(actor, agent.id, playground=which) for which in (False, True))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("How often it hands off", anchor=False)
-        playground = st.toggle("Playground chats instead") if real and tried else not real
-    if counts := tried if playground else real:
-        chats = sum(count.chats for count in counts)
-        handed = sum(count.chats for count in counts if count.trigger != "none")
-        kind = "playground chat" if playground else "real chat"
-        st.markdown(
-            f"**{percent(handed / chats)}** handed off: {handed:,} of {counted(chats, kind)}.", help=_HOW_COUNTED
-        )
-        if handed:
-            st.plotly_chart(_chart(counts), config={"displayModeBar": False})
-    else:
+        playground = st.toggle("Playground chats instead") if real.chats and tried.chats else not real.chats
+    rate = tried if playground else real
+    if not rate.chats:
         st.caption("No chats to count yet. Upload some, or have your bot post them.")
-    if unchecked := calibration.unchecked(actor, agent.id):
-        st.warning(
-            f"Left out: {counted(unchecked, 'chat')} that the triggers could not fully check. "
-            "Send them again once a model is connected and answering."
-        )
+        return
+    counts = f"{rate.handed_off:,} of {counted(rate.chats, 'playground chat' if playground else 'real chat')}"
+    if rate.share is None:
+        st.markdown(f"**At least {counts}** handed off. There is no rate until all are checked.", help=_HOW_COUNTED)
+        handoff_unchecked.draw(actor, agent)
+    else:
+        st.markdown(f"**{percent(rate.share)}** handed off: {counts}.", help=_HOW_COUNTED)
+    if any(count.trigger != "none" for count in rate.on_checked_days):
+        st.plotly_chart(_chart(rate.on_checked_days), config={"displayModeBar": False})
+        if rate.share is None:
+            st.caption("Days with an unchecked chat are left out.")
 
 
 def _chart(counts: Sequence[DayCount]) -> go.Figure:
@@ -116,7 +113,7 @@ def _from_tests(actor: Actor, agent: SavedAgent) -> None:
     st.caption(f"{counted(len(timings), 'result')} with an expectation, in the latest run of all tests.{left_out}")
     wrong = [(test.result, test.timing) for test in timed if test.timing and test.timing != "right"]
     for result, timing in widgets.one_page_of(wrong, "mistimed-tests", 8):
-        link("results", f"{_badge(timing)} {md(result.test_name)}", agent=agent.id, result=result.id)
+        link("result", f"{_badge(timing)} {md(result.test_name)}", agent=agent.id, id=result.id)
 
 
 def _from_review(actor: Actor, agent: SavedAgent) -> None:
@@ -147,17 +144,19 @@ def _agreement(on_need: Agreement, on_turn: int) -> None:
         f"The judge agrees with the team on **{on_need.agreed:,} of {counted(on_need.compared, 'chat')}** "
         f"({percent(on_need.share)}), and also on the moment in {on_turn:,}."
         + f" It overlooked {on_need.missed:,} that needed a person." * bool(on_need.missed)
-        + f" Check at least {_ENOUGH_TO_TRUST} before you rely on it." * (on_need.compared < _ENOUGH_TO_TRUST)
+        + f" Check at least {ENOUGH_REVIEWS} before you rely on it." * (not on_need.is_telling)
     )
 
 
 def _review_buttons(actor: Actor, agent: SavedAgent) -> None:
-    has_judge = tests.has_models(actor)
-    hint = f"Up to {calibration.SAMPLE} chats, one model call each." if has_judge else "This needs a model."
+    has_judge, sample = tests.has_models(actor), calibration.sample_size(actor, agent.id)
     with st.container(horizontal=True):
-        ask = st.button("Have the judge review a sample", help=hint, disabled=not has_judge)
+        ask = st.button("Have the judge review a sample", disabled=not (has_judge and sample))
         if st.button("Review chats yourself", disabled=calibration.next_to_review(actor, agent.id) is None):
             review_next(actor, agent.id)
+    if sample:
+        cost = f"The judge reads {counted(sample, 'chat')}. {model_calls.at_most(sample)}"
+        st.caption(cost if has_judge else "The judge needs a model.")
     if ask:
         with widgets.refusals_shown(), st.spinner("The judge is reading…"):
             done = calibration.have_judge_review(actor, agent.id)

@@ -1,5 +1,7 @@
 """One saved chat: its package on top, how it was resolved, and whether a person was needed."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.records.handoff import BY_RULES, TRIGGER_LABELS, Handoff
@@ -8,6 +10,7 @@ from core.records.saved import SavedAgent
 from core.records.text import shorten
 from core.workspace import Actor, calibration, handoffs
 from pages.parts import text, widgets
+from pages.parts.handoff_editing import Editing
 from pages.parts.screens import go, link
 from pages.parts.text import md, when
 
@@ -78,27 +81,29 @@ def _resolution(actor: Actor, chat: SavedChat, note: Note | None) -> None:
     if not actor.person.can("editor"):
         text.plain(note.text if note else "Its note was erased." if chat.resolved_at else "Not resolved yet.")
         return
-    # Saving is checked against the note that this person last saw, not the one stored by then.
-    seen, st.session_state[f"note-seen-{chat.id}"] = st.session_state.get(f"note-seen-{chat.id}"), note
-    with st.form(f"resolve-{chat.id}", border=False):
-        written = st.text_area(
-            "Note",
-            note.text if note else "",
-            key=f"note-{chat.id}",
-            max_chars=LONGEST_NOTE,
-            placeholder="Refunded the second charge. It should arrive by Friday.",
-            label_visibility="collapsed",
-        )
-        (problems := widgets.Problems()).beside("text")
-        st.caption(
-            "The agent is given this note in this customer's next chat."
-            if chat.customer_id
-            else "This chat has no customer id, so the agent will not be given the note."
-        )
-        if st.form_submit_button("Save note" if chat.resolved_at else "Mark as resolved", type="primary"):
-            with problems.shown():
-                handoffs.resolve(actor, chat.id, written, seen)
-                widgets.done("Saved.")
+    editing, problems = Editing.of(f"note-{chat.id}", note), widgets.Problems()
+    written = st.text_area(
+        "Note",
+        editing.opened.text if editing.opened else "",
+        key=editing.key,
+        max_chars=LONGEST_NOTE,
+        placeholder="Refunded the second charge. It should arrive by Friday.",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    problems.beside("text")
+    st.caption(
+        "The agent is given this note in this customer's next chat."
+        if chat.customer_id
+        else "This chat has no customer id, so the agent will not be given the note."
+    )
+    label = "Save note" if chat.resolved_at else "Mark as resolved"
+    button = partial(st.button, label, key=f"{editing.key}-save", type="primary")
+    if editing.submitted(button, note, lambda note: note.text if note else None, written):
+        with problems.shown():
+            with editing.saving():
+                handoffs.resolve(actor, chat.id, written, editing.opened)
+            widgets.done("Saved.")
 
 
 def _review(actor: Actor, chat: SavedChat, *, then_next: bool) -> None:
@@ -111,18 +116,22 @@ def _review(actor: Actor, chat: SavedChat, *, then_next: bool) -> None:
         if not given:
             st.caption("Not reviewed yet.")
         return
+    editing = Editing.of(f"opinion-{chat.id}", chat.team_opinion)
     said = ["", *(message.text for message in chat.transcript if message.role == "customer")]
     turn = st.selectbox(
         "Your answer",
         range(len(said)),
         index=given.needed_at or 0 if given else None,
         format_func=lambda turn: _answer(turn) + f": {shorten(said[turn], 40)}" * bool(turn),
-        key=f"needed-{chat.id}",
+        key=editing.key,
     )
     agrees = chat.judge_opinion and turn == (chat.judge_opinion.needed_at or 0)
     label = ("Confirm" if agrees else "Save answer") + " and see the next" * then_next
-    if st.button(label, type="primary" if then_next else "secondary", disabled=turn is None):
-        calibration.give_opinion(actor, chat.id, turn or None)
+    button = partial(st.button, label, type="primary" if then_next else "secondary", disabled=turn is None)
+    mine = "" if turn is None else _answer(turn)
+    if editing.submitted(button, chat.team_opinion, lambda given: _answer(given.needed_at) if given else None, mine):
+        with editing.saving():
+            calibration.give_opinion(actor, chat.id, turn or None, editing.opened)
         if not then_next:
             widgets.done("Saved.")
         review_next(actor, chat.agent_id)

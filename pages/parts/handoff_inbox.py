@@ -9,14 +9,15 @@ from core.records.handoff import Handoff
 from core.records.inbox import ListedChat, Note
 from core.records.saved import SavedAgent
 from core.records.text import counted, fold, shorten
-from core.workspace import Actor, handoffs, real_chats, triggers
-from pages.parts import widgets
+from core.workspace import Actor, handoffs, real_chats
+from pages.parts import handoff_unchecked, model_calls, widgets
 from pages.parts.handoff_chat import badges, origin
 from pages.parts.screens import link
 from pages.parts.text import ago, md, when
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
+    handoff_unchecked.draw(actor, agent)
     controls = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
     resolved = controls.toggle(f"Show resolved ({handoffs.count(actor, agent.id, resolved=True):,})", key="resolved")
     pages = ceil(handoffs.count(actor, agent.id, resolved=resolved) / widgets.ROWS_A_PAGE)
@@ -49,21 +50,22 @@ def upload(actor: Actor, agent: SavedAgent) -> None:
         "and **time**, if you have them), or JSON Lines with one chat a line."
     )
     file = st.file_uploader("Chats", type=list(CHAT_TYPES), label_visibility="collapsed")
-    cost = " That sends its messages to the model, up to two calls for each turn."
-    st.caption(
-        "A chat that does not say whether it was handed off is put through this agent's triggers."
-        + cost * bool(triggers.model_in_use(actor))
-    )
-    if st.button("Add these chats", type="primary", disabled=file is None) and file:
-        with widgets.refusals_shown(), st.spinner("Reading the chats…"):
-            added = real_chats.add(actor, agent.id, read_chats(Upload(file.name, file.getvalue())), "upload")
-            said = (
+    st.caption("A chat that does not say whether it was handed off is put through this agent's triggers.")
+    if file is None:
+        return
+    with widgets.refusals_shown():
+        chats = read_chats(Upload(file.name, file.getvalue()))
+        cost = model_calls.at_most(real_chats.calls_to_upload(actor, agent.id, chats))
+        st.markdown(f"Found {counted(len(chats), 'chat')}. {cost}")
+        if st.button("Add these chats", type="primary"):
+            with st.spinner("Reading the chats…"):
+                added = real_chats.add(actor, agent.id, chats, "upload")
+            widgets.done(
                 f"Read {counted(len(added.ids), 'chat')} ({added.new:,} new), "
                 f"with {counted(added.handoffs, 'handoff')}."
+                + f" {added.unchecked:,} could not be fully checked."
+                * bool(added.unchecked)
             )
-            if not added.unchecked:
-                widgets.done(said)
-            st.warning(md(f"{said} {added.unchecked:,} could not be fully checked. {added.cause}"))
 
 
 def draw_notes(actor: Actor, agent: SavedAgent) -> None:

@@ -6,7 +6,7 @@ from core.records.review import Benchmark
 from core.records.saved import SavedAgent
 from core.records.text import counted
 from core.workspace import Actor, judge_benchmark, judging
-from pages.parts import widgets
+from pages.parts import model_calls, widgets
 from pages.parts.text import md
 
 
@@ -34,22 +34,35 @@ def _choose(actor: Actor, agent: SavedAgent, tried: list[str], reviewed: int) ->
             accept_new_options=True,
             max_selections=judge_benchmark.MOST_JUDGES,
             placeholder="Choose a model, or type its name",
+            persist_state="session",
         )
         pressed = st.button("Compare", type="primary", disabled=not chosen)
-    st.caption(f"Each model judges {counted(reviewed, 'reviewed chat')}, one call a chat, paid for only once.")
+    cost = st.empty()
+
+    def say_cost() -> None:
+        calls = model_calls.at_most(judge_benchmark.most_calls(actor, agent.id, chosen)) if chosen else ""
+        cost.caption(f"Each model judges {counted(reviewed, 'reviewed chat')}, and none of them twice. {calls}")
+
+    say_cost()
     if pressed:
         with widgets.refusals_shown(), st.spinner("Judging the reviewed chats…"):
-            return judge_benchmark.compare(actor, agent.id, chosen)
+            chosen = judge_benchmark.compare(actor, agent.id, chosen)
+        say_cost()
     return chosen
 
 
 def _table(benchmark: Benchmark) -> None:
     named = [("As first judged", benchmark.first_verdicts), *benchmark.judges.items()]
-    rows = [{"Judge": name, **counts.figures, "Undecided": counts.errors} for name, counts in named]
+    rows = [
+        {"Judge": name}
+        | {title: str(figure) for title, figure in counts.figures.items() if title != "Kappa"}
+        | {"Undecided": f"{counts.errors:,}"}
+        for name, counts in named
+    ]
     st.dataframe(rows, hide_index=True)
     said = f"All on the same {counted(benchmark.compared, 'chat')}, against the reviewers' verdicts."
     if left := benchmark.reviewed - benchmark.compared:
         said += f" Comparing again adds {left:,} more."
-    st.caption(f"{said} Flips and flaky tests count here too, so this ranks judges but does not give their record.")
+    st.caption(f"{said} Use this to choose a judge. These chats include hard cases, so everyday results may be better.")
     if benchmark.cause:
         st.warning(md(f"Some chats were not decided. {benchmark.cause}"), icon=":material/warning:")

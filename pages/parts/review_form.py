@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
+from core.records.errors import Conflict
 from core.records.outcome import VERDICT_LABELS, Outcome
 from core.records.review import LONGEST_NOTE, Opinion, Review
 from core.records.run import Result
@@ -16,24 +17,35 @@ def draw(
     actor: Actor,
     result: Result,
     outcome: Outcome,
+    shown: Sequence[Review],
     *,
     by_keyboard: bool = False,
     then: Callable[[str], None] = lambda result_id: None,
+    on_conflict: Callable[[str], None] = lambda result_id: None,
 ) -> None:
     # Keyed by result, so that a late key press cannot land on the next chat.
     key = f"review-{result.id}"
+    seen = next(iter(shown), None)
 
     def save(verdict: str | None) -> None:
         with widgets.refusals_shown():
-            reviews.give(actor, result.id, Opinion.parse({"verdict": verdict, "note": st.session_state.get(key, "")}))
-            then(result.id)
+            opinion = Opinion.parse({"verdict": verdict, "note": st.session_state.get(key, "")})
+            try:
+                reviews.give(actor, result.id, opinion, seen)
+            except Conflict as error:
+                st.session_state[f"conflict-{result.id}"] = str(error)
+                on_conflict(result.id)
+            else:
+                st.session_state[key] = ""
+                then(result.id)
 
     other = "fail" if outcome.verdict == "pass" else "pass"
     # Under a verdict that a person has changed, "Agree" alone would not say with whom.
     agree = f"Restore {VERDICT_LABELS[outcome.verdict]}" if result.overridden else "Agree"
-    answers = [(agree, "A", outcome.verdict), (f"Override to {other.capitalize()}", "O", other)]
+    override = f"{'Keep' if result.overridden else 'Override to'} {other.capitalize()}"
+    answers = [(agree, "A", outcome.verdict), (override, "O", other)]
     with (
-        st.form(f"{key}-form", clear_on_submit=True, enter_to_submit=False, border=False),
+        st.form(f"{key}-form", enter_to_submit=False, border=False),
         st.container(horizontal=True, vertical_alignment="center"),
     ):
         st.text_input(
@@ -48,14 +60,20 @@ def draw(
             st.form_submit_button(label, shortcut=letter if by_keyboard else None, on_click=save, args=(verdict,))
 
 
-def given(newest_first: Sequence[Review]) -> None:
-    if not newest_first:
+def conflict(result: Result) -> None:
+    """Says so, if this person's last answer met someone else's."""
+    if cause := st.session_state.pop(f"conflict-{result.id}", ""):
+        st.error(md(f"{cause} Read their review, and answer again if you still disagree."), icon=":material/group:")
+
+
+def given(shown: Sequence[Review]) -> None:
+    if not shown:
         return
-    latest, *earlier = newest_first
-    st.info(md(_said(latest)), icon=":material/rate_review:")
-    if earlier:
-        with st.expander("Earlier reviews"):
-            for review in earlier:
+    counting, *others = shown
+    st.info(md(_said(counting)), icon=":material/rate_review:")
+    if others:
+        with st.expander("Other reviews"):
+            for review in others:
                 st.caption(md(_said(review)))
 
 

@@ -8,7 +8,7 @@ from core.records.run import Result, Run
 from core.records.text import counted
 from core.runs.report import Report
 from core.workspace import Actor, judge_check, judging, reviews
-from pages.parts import review_form, review_record, widgets
+from pages.parts import model_calls, review_form, review_record, widgets
 from pages.parts.screens import go, link
 from pages.parts.text import md
 
@@ -46,9 +46,10 @@ def _beside_first_verdicts(actor: Actor, run: Run) -> None:
 
 def on_result(actor: Actor, result: Result, outcome: Outcome) -> None:
     review_form.given(given := reviews.of_result(actor, result, outcome))
+    review_form.conflict(result)
     if actor.person.can("editor") and not reviews.why_not_reviewable(result):
         with st.expander("Change the review" if given else "Review this verdict"):
-            review_form.draw(actor, result, outcome)
+            review_form.draw(actor, result, outcome, given)
 
 
 def judge_again(actor: Actor, run: Run) -> None:
@@ -77,7 +78,7 @@ def _ask_how(actor: Actor, run: Run) -> None:
     said = [f"Uses the new checks of {counted(todo.edited, 'edited test')}."] * bool(todo.edited)
     if todo.replaced:
         said.append(f"Keeps the old checks of {counted(todo.replaced, 'test')} whose customer has changed.")
-    said.append(f"Makes {counted(todo.calls, 'model call')}, and uses no message.")
+    said.append(f"{model_calls.at_most(todo.calls)} It takes nothing from your monthly allowance of messages.")
     st.caption(" ".join(said))
     if st.button("Start", type="primary"):
         with widgets.refusals_shown():

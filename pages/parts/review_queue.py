@@ -29,6 +29,9 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         done.append(result_id)
         st.session_state[again_key] = None
 
+    def stay(result_id: str) -> None:
+        st.session_state[again_key] = result_id
+
     served = None if again else reviews.serve(actor, agent.id)
     record = reviews.record_of(actor, agent.id)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -43,12 +46,14 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         why = _WHY[served.why if served else "again"]
         st.markdown(f"{widgets.verdict_badge(outcome.verdict)} :gray-badge[{why}]")
         link("result", md(f"Played {when(result.finished_at)}"), "open_in_new", agent=agent.id, id=result.id)
-    review_form.draw(actor, result, outcome, by_keyboard=True, then=move_on)
+    given = reviews.of_result(actor, result, outcome)
+    review_form.conflict(result)
+    review_form.draw(actor, result, outcome, given, by_keyboard=True, then=move_on, on_conflict=stay)
     chat, reasons = st.columns([3, 2], gap="large")
     with chat:
         text.chat(outcome.transcript, {number for check in outcome.checks for number in check.evidence})
     with reasons:
-        review_form.given(reviews.of_result(actor, result, outcome))
+        review_form.given(given)
         review_checks.draw(outcome.checks)
         test = tests.revision(actor, result.test_id, result.revision).test
         if outcome.customer_fault:

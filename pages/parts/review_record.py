@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.records.agreement import share_of
-from core.records.review import ENOUGH_REVIEWS, JudgeRecord
+from core.records.agreement import ENOUGH_REVIEWS, share_of
+from core.records.review import JudgeRecord
 from core.records.saved import SavedAgent
 from core.records.text import counted
 from core.workspace import Actor, reviews
@@ -43,19 +43,17 @@ def _figures(record: JudgeRecord) -> None:
         )
     basis = f"From {counted(counts.compared, 'verdict')} by {record.judge or 'rule checks'}, drawn at random."
     unsure = f" For {record.unsure:,} more, the reviewer could not tell." if record.unsure else ""
-    st.caption(md(f"{basis}{unsure} Flips, flaky tests and results that someone picked out do not count here."))
+    st.caption(md(f"{basis}{unsure} Chats that were picked for another reason do not count here."))
 
 
 def _rates(record: JudgeRecord) -> None:
     counts = record.agreement
     with st.container(key="headline"):
-        is_clean = counts.real_failures and counts.agreed == counts.compared
-        widgets.toned("good" if is_clean else "unsure", sentence(record))
+        widgets.toned("good" if counts.is_clean else "unsure", sentence(record))
     for column, (name, figure) in zip(st.columns(4, border=True), counts.figures.items(), strict=True):
-        value, _, of = figure.partition(", ")
         with column, st.container(gap=None):
-            st.metric(name, value, help=_MEANINGS[name])
-            st.caption(of or ("From −1 to 1" if name == "Kappa" else "No such chat yet"))
+            st.metric(name, figure.value, help=_MEANINGS[name])
+            st.caption(figure.counts or ("From −1 to 1" if name == "Kappa" else "No such chat yet"))
 
 
 def sentence(record: JudgeRecord) -> str:
@@ -65,8 +63,7 @@ def sentence(record: JudgeRecord) -> str:
         if counts.real_failures
         else f"there was no real failure for {who} to miss"
     )
-    kappa = "" if counts.kappa is None else f", kappa {counts.figures['Kappa']}"
-    agreement = f"agreement {counts.agreed:,} of {counts.compared:,}{kappa}"
+    agreement = f"reviewers agreed on {counts.agreed:,} of {counts.compared:,}"
     return f"In {counted(counts.compared, 'random review')}, {missed} ({agreement})."
 
 

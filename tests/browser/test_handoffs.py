@@ -1,4 +1,7 @@
-from tests.browser.driving import open_screen, sees, settle
+from playwright.sync_api import expect
+
+from tests.browser.driving import click, open_screen, sees, settle
+from tests.fakes.provider import failure
 
 
 def test_the_playground_opens_the_inbox_whichever_tab_was_used_last(dashboard):
@@ -15,3 +18,64 @@ def test_the_playground_opens_the_inbox_whichever_tab_was_used_last(dashboard):
     sees(page, "1 waiting")
     settle(page)
     assert page.get_by_role("tab", selected=True).inner_text() == "Inbox"
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def test_unsaved_triggers_outlast_a_tab_a_screen_and_unticking(dashboard):
+    _, page = dashboard()
+    open_screen(page, "Handoffs")
+    open_tab(page, "Triggers")
+    topics, tick = page.get_by_label("Topics, one a line"), page.get_by_text("High stakes", exact=True)
+    if not topics.count():
+        tick.click()
+    topics.fill("chargebacks")
+    topics.blur()
+    sees(page, "not saved yet")
+    for _ in range(2):
+        tick.click()
+        settle(page)
+    expect(topics).to_have_value("chargebacks", timeout=5000)
+    open_tab(page, "Inbox")
+    open_tab(page, "Triggers")
+    expect(topics).to_have_value("chargebacks")
+    open_screen(page, "Tests")
+    open_screen(page, "Handoffs")
+    open_tab(page, "Triggers")
+    expect(topics).to_have_value("chargebacks")
+    click(page, "Save")
+    sees(page, "Saved the triggers")
+    expect(topics).to_have_value("chargebacks")
+
+
+def test_a_partly_checked_upload_shows_at_once_and_is_finished_for_one_price(dashboard, connected, tmp_path):
+    file = tmp_path / "chats.csv"
+    file.write_text("chat,role,text\n1,customer,Get me a human\n2,customer,I will sue you\n3,customer,Any helmets?")
+    connected.on["Screening"] = lambda call: failure(400)(call) if "sue you" in call.last else None
+    _, page = dashboard()
+    page.get_by_test_id("stSidebar").get_by_role("combobox").click()
+    page.get_by_role("option", name="sample-shop", exact=True).click()
+    settle(page)
+    open_screen(page, "Handoffs")
+    click(page, "Upload chats")
+    page.locator("input[type=file]").set_input_files(file)
+    sees(page, "up to 6 model calls")
+    click(page, "Add these chats")
+    sees(page, "1 waiting")
+    connected.on["Screening"] = lambda call: call.filled(high_stakes=True)
+    connected.calls.clear()
+    click(page, "Check it again")
+    click(page, "Check")
+    sees(page, "2 waiting")
+    assert len(connected.of("Screening")) == 1
+
+    connected.delay = 2
+    open_tab(page, "Calibration")
+    for _ in range(2):
+        click(page, "Have the judge review a sample")
+        sees(page, "The judge is reading")
+    sees(page, "The judge reviewed 3 chats")
+    assert len(connected.of("HandoffReview")) == 3

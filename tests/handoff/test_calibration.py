@@ -33,7 +33,7 @@ def test_the_rate_is_counted_by_day_and_trigger(bot, upload):
         {"said": ["Hi"], "time": "2026-03-02"},
         {"said": ["Hi"], "time": "2026-03-01", "handoff": True},
     )
-    counts = [(count.day.day, count.trigger, count.chats) for count in calibration.by_day(bot.actor, bot.id)]
+    counts = [(count.day.day, count.trigger, count.chats) for count in calibration.rate(bot.actor, bot.id).counts]
     assert sorted(counts) == [(1, "unknown", 1), (2, "none", 1), (2, "requested", 1)]
 
 

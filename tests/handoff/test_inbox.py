@@ -67,15 +67,20 @@ def test_uploading_again_adds_nothing_and_reused_ids_overwrite_nothing(bot, uplo
 
 def test_chats_that_need_a_missing_model_are_kept_and_in_no_rate(bot, upload):
     bot.set(handoff={"high_stakes": ["legal action"]})
-    added = upload({"said": ["I will sue"]}, {"said": [PERSON]})
-    assert (added.unchecked, added.handoffs, "needs a model" in added.cause) == (1, 1, True)
-    assert [count.trigger for count in calibration.by_day(bot.actor, bot.id)] == ["requested"]
+    added = upload({"said": ["I will sue"]}, {"said": [PERSON]}, {"said": [PERSON], "time": "2026-03-01"})
+    assert (added.unchecked, added.handoffs) == (1, 2)
+    assert "needs a model" in real_chats.unchecked(bot.actor, bot.id).cause
+    rate = calibration.rate(bot.actor, bot.id)
+    assert (rate.share, rate.handed_off, rate.chats, len(rate.on_checked_days)) == (None, 2, 3, 1)
+    bot.set(handoff={})
+    real_chats.check_again(bot.actor, bot.id)
+    assert calibration.rate(bot.actor, bot.id).share == 2 / 3
 
 
 @pytest.mark.parametrize("status", [400, 401])
 def test_a_failing_model_loses_no_chat(connected, bot, upload, status):
     connected.on["Screening"] = failure(status)
-    assert upload({"said": ["Sizes?", "Bravo."]}).unchecked == calibration.unchecked(bot.actor, bot.id) == 1
+    assert upload({"said": ["Sizes?", "Bravo."]}).unchecked == real_chats.unchecked(bot.actor, bot.id).chats == 1
 
 
 def test_a_bot_posts_a_growing_chat_then_fetches_and_erases_the_note(bot, owner, as_role):
@@ -125,7 +130,7 @@ def test_a_playground_chat_is_one_entry_however_often_it_is_recorded(bot):
     for transcript in (asked, [*asked, told], [*asked, told]):
         handoffs.record_playground_chat(bot.actor, bot.id, "chat", transcript, "u-7")
     assert [(chat.source, chat.customer_id) for chat in inbox(bot)] == [("playground", "u-7")]
-    assert calibration.by_day(bot.actor, bot.id) == []
+    assert calibration.rate(bot.actor, bot.id).chats == 0
 
 
 @pytest.mark.parametrize("report", [{}, {"escalated": False}, {"trigger": "none"}, {"trigger": None, "reason": ""}])

@@ -48,3 +48,21 @@ def test_a_trigger_switched_on_but_left_empty_is_not_saved_as_off(screen, bot):
     form = screen(bot.actor, "handoffs", agent=bot.id, view="Triggers")
     next(box for box in form.app.checkbox if "High stakes" in box.label).set_value(True)
     assert "Fill this in" in form.run().click("Save").text
+
+
+def test_no_rate_is_given_while_chats_are_unchecked(screen, bot, upload):
+    bot.set(handoff={"high_stakes": ["legal action"]})
+    upload(*({"said": [PERSON if number < 3 else f"Question {number}"]} for number in range(100)))
+    shown = screen(bot.actor, "handoffs", agent=bot.id, view="Calibration")
+    assert "%" not in "".join(each.value for each in shown.app.markdown) and not shown.app.get("plotly_chart")
+    assert "At least 3 of 100 real chats" in shown.text and "needs a model" in shown.text
+    assert "Check them again" not in shown.buttons
+
+
+def test_a_mistimed_test_links_to_its_result(screen, bot):
+    bot.add_tests({"name": "Kept", "script": "Returns?", "expect_handoff": "any"})
+    result = bot.run().tests[0].telling
+    links = screen(bot.actor, "handoffs", agent=bot.id, view="Calibration").app.main.get("page_link")
+    assert [(link.proto.page, link.proto.query_string) for link in links] == [
+        ("result", f"agent={bot.id}&id={result.id}")
+    ]

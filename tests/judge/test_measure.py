@@ -25,7 +25,7 @@ def test_figures_match_a_table_worked_by_hand():
     table = {(True, True): 20, (True, False): 5, (False, True): 10, (False, False): 15, (None, False): 3}
     counts = Agreement.of(case for case, times in table.items() for _ in range(times))
     assert (counts.share, counts.kappa, counts.fail_recall, counts.errors) == (0.7, 0.4, 0.75, 3)
-    assert counts.figures == {
+    assert {name: str(figure) for name, figure in counts.figures.items()} == {
         "Real failures missed": "25%, 5 of 20",
         "False alarms": "33%, 10 of 30",
         "Agreement": "70%, 35 of 50",

@@ -2,12 +2,13 @@ import pytest
 
 from core.api import dispatch
 from core.judge import criteria
-from core.records.errors import Forbidden, Invalid
+from core.records.errors import Conflict, Forbidden, Invalid
 from core.records.review import Opinion
 from core.store import runs as stored_runs
 from core.workspace import judge_benchmark, reviews, runs
 from tests.fakes.provider import MODEL, failure, in_turn
 from tests.judge.judges import failing_on
+from tests.pressing import twice_at_once
 from tests.support import asks
 
 
@@ -76,7 +77,7 @@ def test_the_record_counts_missed_failures_and_leaves_out_what_nobody_could_tell
     assert sorted(review_all(shop, lambda r: truth[r.test_name])) == [(name, "random") for name in sorted(truth)]
     record = reviews.record_of(owner, shop.id)
     assert (record.judge, record.unsure, record.is_telling) == (MODEL, 1, False)
-    assert record.agreement.figures["Real failures missed"] == "50%, 1 of 2"
+    assert str(record.agreement.figures["Real failures missed"]) == "50%, 1 of 2"
     assert (record.agreement.share, record.agreement.kappa) == (0.5, 0)
 
 
@@ -191,3 +192,34 @@ def test_judges_are_compared_on_the_same_chats_and_undecided_ones_are_tried_agai
     connected.on["Judgement"] = None
     judge_benchmark.compare(owner, shop.id, ["other"])
     assert judge_benchmark.standing(owner, shop.id, ["other"]).judges["other"].agreed == 2
+
+
+def test_a_comparison_asked_for_twice_is_paid_for_once(judged, connected, owner):
+    shop = judged("good")
+    shop.run()
+    review_all(shop, lambda _: "pass")
+    connected.calls.clear()
+    twice_at_once(connected, lambda: judge_benchmark.compare(owner, shop.id, ["other"]))
+    assert (len(connected.calls), judge_benchmark.most_calls(owner, shop.id, ["other", "third"])) == (1, 1)
+
+
+@pytest.mark.parametrize("answers", [[None], ["fail", None]])
+def test_cannot_tell_never_undoes_someone_elses_override(judged, owner, as_role, answers):
+    shop = judged("good")
+    run, result_id = shop.run().run, reviews.serve(owner, shop.id).result_id
+    reviews.give(as_role("editor"), result_id, Opinion(verdict="fail"))
+    for verdict in answers:
+        reviews.give(owner, result_id, Opinion(verdict=verdict))
+    result, outcome = runs.result(owner, result_id)
+    assert (runs.report(owner, run.id).run.tally.failed, result.reason) == (1, "Overridden by Editor.")
+    assert reviews.of_result(owner, result, outcome)[0].reviewer == "Editor"
+    assert counts(shop).missed == judge_benchmark.size(owner, shop.id) == 1
+
+
+def test_the_api_contradicts_a_colleague_only_when_told_to(judged, owner, as_role):
+    result_id = by_name(judged("good").run())["good"].id
+    reviews.give(as_role("editor"), result_id, Opinion(verdict="fail"))
+    with pytest.raises(Conflict, match="Editor"):
+        dispatch(owner, "PUT", f"/judge/reviews/{result_id}", {"verdict": "pass"})
+    dispatch(owner, "PUT", f"/judge/reviews/{result_id}", {"verdict": "pass", "overrule": True})
+    assert runs.result(owner, result_id)[0].verdict == "pass"

@@ -8,7 +8,7 @@ from core.judge.measure import MOST_CHATS, LabelledChat
 from core.records.base import Record, Text
 from core.records.review import Opinion
 from core.records.run import ModelChoice
-from core.workspace import judging, reviews
+from core.workspace import judging, reviews, runs
 
 
 class Measuring(Record):
@@ -18,6 +18,11 @@ class Measuring(Record):
 
 class JudgingAgain(Record):
     model: Text = ""
+
+
+class Reviewing(Opinion):
+    overrule: bool = False
+    """Even if someone else has given the other verdict."""
 
 
 @route("POST", "/judge/measure")
@@ -33,4 +38,6 @@ def judge_again(call: Call, run_id: str) -> object:
 
 @route("PUT", "/judge/reviews/{result}")
 def review(call: Call, result_id: str) -> object:
-    return reviews.give(call.actor, result_id, Opinion.parse(call.body))
+    asked = Reviewing.parse(call.body)
+    seen = reviews.of_result(call.actor, *runs.result(call.actor, result_id)) if asked.overrule else []
+    return reviews.give(call.actor, result_id, Opinion(verdict=asked.verdict, note=asked.note), next(iter(seen), None))
