@@ -5,10 +5,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.records.agent import KIND_LABELS
 from core.records.chat import parting_point
+from core.records.errors import NotFound
 from core.records.outcome import Outcome
 from core.records.run import Result, RunRequest
 from core.records.text import counted
-from core.runs.report import TestReport
+from core.runs.report import Report, TestReport
 from core.workspace import Actor, agents, runs, tests
 from pages.parts import review_checks, review_marks, run_controls, run_findings, test_editor, text, widgets
 from pages.parts.run_report import change_badges
@@ -25,17 +26,23 @@ _ENDINGS = {
 
 
 def draw(actor: Actor) -> None:
-    result, outcome = runs.result(actor, st.query_params.get("id", ""))
-    report = runs.report(actor, result.run_id, result.test_id)
-    [test] = report.tests
-    link("results", "All results of this run", "arrow_back", agent=result.agent_id, run=result.run_id)
+    try:
+        result, outcome = runs.result(actor, st.query_params.get("id", ""))
+    except NotFound:
+        with widgets.empty("This result is no longer here", "Old runs may have been cleared."):
+            link("results", "See the latest run", "arrow_forward", agent=st.query_params.get("agent", ""))
+        return
+    report = runs.report(actor, result.run_id)
+    place = next(place for place, test in enumerate(report.tests) if test.comparison.test_id == result.test_id)
+    test = report.tests[place]
+    _ways_on(report, place)
     _actions(actor, result, widgets.heading(result.test_name))
     st.markdown(f"{widgets.verdict_badge(result.verdict)} {change_badges(test)} &nbsp; {md(result.reason)}")
     _other_chats(test, result)
     if result.purpose == "main":
         for edit in test.comparison.suspects[:3]:
             run_findings.suspect(actor, report, edit, [test])
-        _before_and_now(actor, test, outcome)
+        _before_and_now(actor, test, result, outcome)
     chat, reasons = st.columns([3, 2], gap="large")
     with chat:
         st.subheader("The chat", anchor=False)
@@ -46,6 +53,20 @@ def draw(actor: Actor) -> None:
         _reasons(result, outcome)
         review_marks.on_result(actor, result, outcome)
         _origin(actor, result, outcome)
+
+
+def _ways_on(report: Report, place: int) -> None:
+    """Back to the list, and along it."""
+    agent_id, listed = report.run.subject_id, report.tests
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container():
+            link("results", "All results of this run", "arrow_back", agent=agent_id, run=report.run.id)
+        if len(listed) > 1:
+            st.caption(f"Test {place + 1:,} of {len(listed):,}", width="content")
+        for way, icon, other in (("Previous", "chevron_left", place - 1), ("Next", "chevron_right", place + 1)):
+            if 0 <= other < len(listed):
+                label = f"{way} {widgets.verdict_badge(listed[other].verdict)}"
+                link("result", label, icon, agent=agent_id, id=listed[other].telling.id)
 
 
 def _actions(actor: Actor, result: Result, place: DeltaGenerator) -> None:
@@ -76,18 +97,19 @@ def _other_chats(test: TestReport, shown: Result) -> None:
                     link("result", label, agent=result.agent_id, id=result.id)
 
 
-def _before_and_now(actor: Actor, test: TestReport, outcome: Outcome) -> None:
-    baseline_id = test.comparison.baseline_id
-    if not test.comparison.flipped or (before := runs.outcomes(actor, [baseline_id]).get(baseline_id)) is None:
+def _before_and_now(actor: Actor, test: TestReport, result: Result, outcome: Outcome) -> None:
+    if (before := runs.before(actor, test, result)) is None:
         return
-    parting = parting_point(before.transcript, outcome.transcript)
+    parting = parting_point(before[1].transcript, outcome.transcript)
     if parting is None:
         st.info("The chat is the same as last time. Only its verdict differs.")
         return
-    for column, title, shown in zip(st.columns(2, border=True), ("Before", "Now"), (before, outcome), strict=True):
+    sides = {"Before": before, "Now": (result, outcome)}
+    for column, (title, (shown, played)) in zip(st.columns(2, border=True), sides.items(), strict=True):
         with column:
-            st.markdown(f"**{title}** {widgets.verdict_badge(shown.verdict)} :gray[from where the chats part]")
-            text.chat(shown.transcript[: parting + 3], start=max(parting - 1, 0))
+            verdict = widgets.verdict_badge(shown.verdict) + " :gray-badge[Overridden]" * shown.overridden
+            st.markdown(f"**{title}** {verdict} :gray[from where the chats part]")
+            text.chat(played.transcript[: parting + 3], start=max(parting - 1, 0))
 
 
 def _reasons(result: Result, outcome: Outcome) -> None:

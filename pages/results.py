@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.records.agent import KIND_LABELS
+from core.records.errors import NotFound
 from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
 from core.workspace import Actor, jobs, overview, runs
@@ -20,15 +21,17 @@ _REPEATS = {1: "Once each"} | {times: f"{times} times each" for times in range(2
 def draw(actor: Actor, agent: SavedAgent) -> None:
     # The run first: if it ends before the rest is read, `_follow` notices and draws everything again.
     latest = _latest(actor, agent)
-    shown = jobs.get(actor, st.query_params["run"]) if "run" in st.query_params else latest
-    if shown and shown.subject_id != agent.id:
-        # A link to a run of a deleted agent still opens.
-        widgets.heading("Results", shown.subject_name)
-        run_report.draw(actor, runs.report(actor, shown.id))
+    linked = _linked(actor)
+    if linked and linked.subject_id != agent.id:
+        draw_without_its_agent(actor)
         return
+    shown = linked or latest
     standing = overview.standing(actor, agent.id)
     running = latest if latest and latest.status == "running" else None
     buttons = widgets.heading("Results", f"{agent.name} · {KIND_LABELS[agent.settings.kind]}")
+    if "run" in st.query_params and not linked:
+        instead = " This is the latest one." if latest else ""
+        st.info(f"That run is no longer here: old runs may have been cleared.{instead}", icon=":material/info:")
     if not standing.test_count and shown is None:
         with widgets.empty("No tests yet", "A test is a customer with a question, and what a good answer must do."):
             link("tests", "Go to Tests", "checklist", agent=agent.id)
@@ -41,6 +44,21 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         _not_the_whole_picture(standing, shown)
         run_report.draw(actor, runs.report(actor, shown.id))
     st.fragment(_follow, run_every=_pace(running))(actor, agent, latest, shown)
+
+
+def draw_without_its_agent(actor: Actor) -> bool:
+    """A link to a run of a deleted agent still opens. Returns whether there was such a run."""
+    if run := _linked(actor):
+        widgets.heading("Results", run.subject_name)
+        run_report.draw(actor, runs.report(actor, run.id))
+    return run is not None
+
+
+def _linked(actor: Actor) -> Run | None:
+    try:
+        return jobs.get(actor, st.query_params["run"]) if "run" in st.query_params else None
+    except NotFound:
+        return None
 
 
 def _pace(running: Run | None) -> float:
@@ -74,11 +92,19 @@ def _start_controls(actor: Actor, standing: Standing, buttons: DeltaGenerator) -
     if not actor.person.can("editor"):
         st.caption(md(state))
         return
+    if not standing.test_count:
+        run_controls.offer(actor, standing)
+        return
     outside = agent.settings.runs_elsewhere
     offer_check = standing.has_changes or bool(outside and standing.last)
     with buttons:
         repeat = st.selectbox(
-            "Repeats", _REPEATS, format_func=_REPEATS.__getitem__, label_visibility="collapsed", width=140
+            "Repeats",
+            _REPEATS,
+            format_func=_REPEATS.__getitem__,
+            key=f"repeats-{agent.id}",
+            label_visibility="collapsed",
+            width=140,
         )
         run_all = st.button("Run all", type="secondary" if offer_check else "primary", icon=":material/play_arrow:")
     estimate = runs.estimate_for(actor, agent.id, RunRequest(repeat=repeat)) if repeat > 1 else standing.estimate
@@ -89,7 +115,11 @@ def _start_controls(actor: Actor, standing: Standing, buttons: DeltaGenerator) -
                 st.markdown(f"**{md(state)}**")
                 st.caption(md(cost))
             if outside:
-                note = st.text_input("What changed?", placeholder="New returns policy", width=240, max_chars=500)
+                # A note is for one agent's next check only.
+                key = f"note-{agent.id}-{standing.last and standing.last.run.id}"
+                note = st.text_input(
+                    "What changed?", key=key, placeholder="New returns policy", width=240, max_chars=500
+                )
             check = st.button("Check changes", type="primary", icon=":material/published_with_changes:")
     else:
         st.caption(md(f"{state} {cost}"))

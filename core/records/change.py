@@ -72,6 +72,10 @@ class ReplacedFact(Record):
     """Set when it comes from an earlier check."""
 
     @property
+    def still_stands(self) -> bool:
+        return bool(self.articles or self.settings or self.passing_tests)
+
+    @property
     def titles_by_key(self) -> dict[str, str]:
         # Some stored runs hold titles only.
         return dict(zip(self.article_keys or map(fold, self.articles), self.articles, strict=True))

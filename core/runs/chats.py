@@ -54,7 +54,7 @@ async def run_chats(session: Session) -> None:
                 await _compare(comparer, test)
             raise
     await session.writer.stored()
-    await asyncio.to_thread(record_findings, db, run, plan)
+    await asyncio.to_thread(record_findings, db, run, plan, session.around.connection)
 
 
 async def _run_test(comparer: Comparer, test: _Progress, plan: ChatPlan) -> None:

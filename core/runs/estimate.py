@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from core.agents import can_play, cast_for, missing_models
-from core.records.agent import AgentSpec
+from core.records.agent import AgentSettings, AgentSpec
 from core.records.models import Connection
 from core.records.run import Spending
 from core.records.test import Test
@@ -46,10 +46,16 @@ def dollars(amount: float | None) -> str:
 class Estimate:
     messages: int
     """At most, confirmation aside."""
-    messages_to_confirm_one: int
-    """At most, for each test that flips."""
+    messages_to_confirm: int
+    """At most, if every test's result changes."""
     spending: tuple[Spending, ...]
     lacking_a_model: int
+
+
+def most_to_confirm(settings: AgentSettings, tests: Iterable[Test]) -> int:
+    """In messages."""
+    versions_played = 1 if settings.runs_elsewhere else 2
+    return versions_played * (MOST_CHATS - 1) * sum(test.most_replies for test in tests)
 
 
 def estimate(spec: AgentSpec, tests: Sequence[Test], repeats: int, connection: Connection) -> Estimate:
@@ -71,12 +77,11 @@ def estimate(spec: AgentSpec, tests: Sequence[Test], repeats: int, connection: C
             if model and (calls := calls * repeats):
                 total = totals.setdefault((role, model), Counter())
                 total.update(calls=calls, input_tokens=calls * read, output_tokens=calls * written)
-        if settings.runs_elsewhere or cast.agent or cast.customer or cast.judge:
-            uncertain.append(turns)
-    versions_played = 1 if settings.runs_elsewhere else 2
+        if settings.runs_elsewhere or cast.names:
+            uncertain.append(test)
     return Estimate(
         messages=repeats * sum(test.most_replies for test in playable),
-        messages_to_confirm_one=versions_played * (MOST_CHATS - 1) * max(uncertain, default=0),
+        messages_to_confirm=most_to_confirm(settings, uncertain),
         spending=tuple(Spending(role=role, model=model, cached_tokens=0, **t) for (role, model), t in totals.items()),
         lacking_a_model=sum(bool(missing_models(settings, test, connection)) for test in tests),
     )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from itertools import pairwise
 
 from core.records.agent import AgentSpec
@@ -15,6 +16,8 @@ from core.runs.edits import setting_text, setting_title, text_of
 
 MOST_EDITS_SEARCHED = 200
 MOST_FACTS = 20
+FOLLOWED_FOR = timedelta(weeks=4)
+"""The same words can be right elsewhere, as in a 30-day warranty, so a reminder has to end."""
 _LONGEST_NAME = 3
 _WORDED_SETTINGS = ("instructions", "guardrails", "procedures")
 _NUMBER = r"\d+(?:[.,:/-]\w+)*"
@@ -42,6 +45,23 @@ def replaced_facts(
             for before, after in _replacements(text_of(edit, old), text_of(edit, new)):
                 found.setdefault(fold(before), ReplacedFact(old=before, new=after, edit=edit))
     return list(_located(list(found.values())[:MOST_FACTS], new, tests)) if found else []
+
+
+def left_standing(
+    earlier: Sequence[ReplacedFact], fresh: Sequence[ReplacedFact], spec: AgentSpec, tests: Sequence[tuple[Test, Tally]]
+) -> list[ReplacedFact]:
+    """An earlier check's facts, looked for only where they stood, and only while their replacement stands too."""
+    replaced, left = {fold(fact.old): fact for fact in fresh}, []
+    for fact in earlier:
+        again = replaced.get(fold(fact.new))
+        new = again.new if again and again.edit.key == fact.edit.key else fact.new
+        if fold(fact.old) in (*replaced, fold(new)) or not has_phrase(text_of(fact.edit, spec), new):
+            continue
+        keys, names = fact.titles_by_key, {*fact.passing_tests, *fact.failing_tests}
+        there = spec.but(articles=tuple(article for article in spec.articles if article.key in keys))
+        [now] = _located([fact.but(new=new)], there, [(test, tally) for test, tally in tests if test.name in names])
+        left.append(now.but(settings=tuple(title for title in now.settings if title in fact.settings)))
+    return [fact for fact in left if fact.still_stands][:MOST_FACTS]
 
 
 def _replacements(old: str, new: str) -> Iterator[tuple[str, str]]:
@@ -75,14 +95,16 @@ def _unit(quantity: str) -> str:
 
 
 def _located(facts: list[ReplacedFact], spec: AgentSpec, tests: Sequence[tuple[Test, Tally]]) -> Iterator[ReplacedFact]:
-    articles = [(article.title, fold(f"{article.title}\n{article.body}")) for article in spec.articles]
+    articles = [(article, fold(f"{article.title}\n{article.body}")) for article in spec.articles]
     settings = [(setting_title(key), fold(setting_text(spec.settings, key))) for key in _WORDED_SETTINGS]
     expectations = [(test.name, tally, fold("\n".join(test.must_say + test.success_criteria))) for test, tally in tests]
     for fact in facts:
         phrase = fold(fact.old)
         expecting = [(name, tally) for name, tally, text in expectations if has_folded_phrase(text, phrase)]
+        holding = [article for article, text in articles if has_folded_phrase(text, phrase)]
         yield fact.but(
-            articles=tuple(title for title, text in articles if has_folded_phrase(text, phrase)),
+            articles=tuple(article.title for article in holding),
+            article_keys=tuple(article.key for article in holding),
             settings=tuple(title for title, text in settings if has_folded_phrase(text, phrase)),
             passing_tests=tuple(name for name, tally in expecting if tally.pass_rate == 1),
             failing_tests=tuple(name for name, tally in expecting if tally.failed),

@@ -56,7 +56,7 @@ class Report:
 
     @property
     def stale_facts(self) -> list[ReplacedFact]:
-        return [f for f in self.findings.replaced_facts if f.articles or f.settings or f.passing_tests]
+        return [fact for fact in self.findings.replaced_facts if fact.still_stands]
 
     def facts_expected_by(self, test_name: str) -> list[ReplacedFact]:
         return [fact for fact in self.findings.replaced_facts if test_name in fact.failing_tests]
@@ -124,11 +124,11 @@ class Report:
 
 
 @until_edited
-def report_of(db: Database, run: Run, only_test: str | None = None) -> Report:
+def report_of(db: Database, run: Run) -> Report:
     """`run` holds its counts, so each new result makes a new report."""
-    comparisons = results.comparisons(db, run.id, only_test)
+    comparisons = results.comparisons(db, run.id)
     grouped = defaultdict(list)
-    for result in results.of_run(db, run.id, only_test):
+    for result in results.of_run(db, run.id):
         grouped[result.test_id].append(result)
     tests = []
     for test_id, played in grouped.items():

@@ -1,14 +1,15 @@
-"""Finishing what a run left open: its errors, and its flips."""
+"""Finishing what a run left open: its errors, and its unconfirmed results."""
 
 from collections import Counter
 
 from core.agents import cast_for
 from core.records.base import new_id
-from core.records.errors import Conflict, Invalid
+from core.records.errors import Conflict, Invalid, RehearsalError
 from core.records.run import Run, RunOptions
 from core.records.saved import SavedAgent
+from core.runs.estimate import most_to_confirm
 from core.runs.plan import ChatPlan
-from core.runs.report import report_of
+from core.runs.report import Report, report_of
 from core.store import Database, agents, results, runs, tests
 from core.workspace import jobs, models
 from core.workspace.access import Actor, needs
@@ -16,15 +17,25 @@ from core.workspace.runs import refuse_if_unplayable, run_details
 
 
 @needs("editor")
+def can_rerun_errors(actor: Actor, run: Run) -> bool:
+    """Models aside: they can be connected, and the refusal says how."""
+    if not run.tally.errors:
+        return False
+    try:
+        _still_newest(actor.db, run.id)
+    except RehearsalError:
+        return False
+    return True
+
+
+@needs("editor")
 def rerun_errors(actor: Actor, run_id: str) -> Run:
     """A new, whole run of the same version, in which the results that were judged are carried over."""
     db, connection = actor.db, models.connection(actor.workspace)
-    run, agent, plan = _still_current(db, run_id)
+    run, agent, plan = _still_newest(db, run_id)
     judged = [result for result in results.of_run(db, run_id) if result.purpose == "main" and result.verdict != "error"]
     if len(judged) == run.planned:
         raise Invalid("This run has no errors to run again.")
-    if any(later.id > run.id and later.job == "chats" and later.tally.judged for later in runs.recent(db, agent.id)):
-        raise Conflict("There are newer results, which this run's would hide. Start a new run instead.")
     suite = {saved.id: saved for saved in tests.at(db, plan.revisions)}
     outcomes = results.outcomes(db, [result.id for result in judged])
     for result in judged:
@@ -49,13 +60,33 @@ def rerun_errors(actor: Actor, run_id: str) -> Run:
 
 
 @needs("editor")
+def messages_to_confirm(actor: Actor, report: Report) -> int:
+    """The most that confirming can use; 0 if there is nothing that can be confirmed."""
+    if report.run.status != "finished" or not report.confirmable:
+        return 0
+    try:
+        _, agent, plan = _still_current(actor.db, report.run.id)
+    except RehearsalError:
+        return 0
+    ids = {test.comparison.test_id for test in report.confirmable}
+    return most_to_confirm(agent.settings, [each.test for each in tests.at(actor.db, plan.revisions) if each.id in ids])
+
+
+@needs("editor")
 def confirm_flips(actor: Actor, run_id: str) -> Run:
     """Adds confirmation chats to a finished run."""
     run, _, plan = _still_current(actor.db, run_id)
     if run.status != "finished" or not report_of(actor.db, run).confirmable:
-        raise Invalid("This run has no flips left to confirm.")
-    actor.log(f'confirmed the flips of a run of "{run.subject_name}"')
+        raise Invalid("This run has no changed results left to confirm.")
+    actor.log(f'confirmed the changed results of a run of "{run.subject_name}"')
     return jobs.continue_run(actor, run, plan.but(confirm=True))
+
+
+def _still_newest(db: Database, run_id: str) -> tuple[Run, SavedAgent, ChatPlan]:
+    run, agent, plan = _still_current(db, run_id)
+    if any(later.id > run.id and later.job == "chats" and later.tally.judged for later in runs.recent(db, agent.id)):
+        raise Conflict("There are newer results, which this run's would hide. Start a new run instead.")
+    return run, agent, plan
 
 
 def _still_current(db: Database, run_id: str) -> tuple[Run, SavedAgent, ChatPlan]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 
 from core.records.change import Edit
@@ -11,6 +10,7 @@ from core.records.models import Connection
 from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
 from core.records.schedule import Scheduled
+from core.runs.checks import last_check, unchecked_since
 from core.runs.estimate import Estimate
 from core.runs.pairs import Pairing, pair_up
 from core.runs.report import Tone
@@ -26,7 +26,7 @@ RUNS_SHOWN = 20
 
 @dataclass(frozen=True)
 class LastRun:
-    """What the latest run of all tests said, and what has happened to its tests and model since."""
+    """What the latest run of all tests said, and what has happened to the tests and model since the last check."""
 
     run: Run
     tone: Tone
@@ -58,8 +58,8 @@ class Standing:
     """What people said has changed inside an outside bot since the last check, newest first."""
     estimate: Estimate
     scheduled: Scheduled | None
-    checked_at: datetime | None
-    """When the latest run of all tests that had no errors started."""
+    check: Run | None
+    """The latest run that counted as a check."""
 
     @property
     def has_changes(self) -> bool:
@@ -106,27 +106,33 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
     agent, every = agents.get(actor, agent_id), stored_runs.recent(actor.db, agent_id)
     revisions = {saved.id: saved.revision for saved in tests.every(actor, agent_id)}
     recent = on_the_trend(every)[-RUNS_SHOWN:]
+    check = last_check(actor.db, every)
     newest = next((run for run in every if run.whole), None)
     return Standing(
         agent=agent,
         test_count=len(revisions),
-        last=_last_run(actor, agent, recent, revisions, connection) if recent else None,
+        last=_last_run(actor, agent, recent, check, revisions, connection) if recent else None,
         recent=recent,
         running=next((run for run in every if run.status == "running"), None),
         cut_short=newest if newest and newest.status in ("cancelled", "interrupted") else None,
         unchecked=agents.unchecked_edits(actor, agent),
         notes=_notes(actor, agent),
         estimate=runs.estimate_for(actor, agent_id, RunRequest()),
-        checked_at=next((run.started_at for run in every if run.whole and run.complete), None),
+        check=check,
         scheduled=schedules.get(actor, agent_id),
     )
 
 
 def _last_run(
-    actor: Actor, agent: SavedAgent, recent: list[Run], revisions: dict[str, int], connection: Connection
+    actor: Actor,
+    agent: SavedAgent,
+    recent: list[Run],
+    check: Run | None,
+    revisions: dict[str, int],
+    connection: Connection,
 ) -> LastRun:
     report = runs.report(actor, recent[-1].id)
-    played = [test.repeats[0] for test in report.tests]
+    played = [test.repeats[0] for test in runs.report(actor, (check or recent[0]).id).tests]
     differing = revisions.items() ^ {(result.test_id, result.revision) for result in played}
     return LastRun(
         run=report.run,
@@ -146,6 +152,6 @@ def _movement(pairing: Pairing) -> str:
 
 
 def _notes(actor: Actor, agent: SavedAgent) -> list[str]:
-    if not (agent.settings.runs_elsewhere and agent.checked_version):
+    if not (agent.settings.runs_elsewhere and (since := unchecked_since(actor.db, agent))):
         return []
-    return [v.note for v in agents.versions(actor, agent.id) if v.note and v.number > agent.checked_version]
+    return [v.note for v in agents.versions(actor, agent.id) if v.note and v.number > since]

@@ -1,5 +1,7 @@
 """Running an agent's tests, and reading what came of it."""
 
+from contextlib import suppress
+
 from core.agents import can_play, refusal_to_run
 from core.records.base import Json
 from core.records.errors import Invalid, NotFound
@@ -8,9 +10,10 @@ from core.records.outcome import Outcome
 from core.records.run import Result, Run, RunRequest, Spending
 from core.records.saved import SavedAgent, SavedTest
 from core.records.text import fold
+from core.runs.checks import unchecked_since
 from core.runs.estimate import Estimate, estimate
 from core.runs.plan import ChatPlan
-from core.runs.report import Report, report_of
+from core.runs.report import Report, TestReport, report_of
 from core.store import agents, journal, results, runs, tests
 from core.workspace import jobs, models
 from core.workspace.access import Actor, needs
@@ -28,7 +31,7 @@ def start(actor: Actor, agent_id: str, request: RunRequest) -> Run:
     whole = len(chosen) == len(everything)
     plan = ChatPlan(
         revisions={saved.id: saved.revision for saved in chosen},
-        since_version=agent.checked_version,
+        since_version=unchecked_since(actor.db, agent),
         replay=request.changed and not agent.settings.runs_elsewhere,
         confirm=request.changed or request.confirm,
     )
@@ -52,16 +55,27 @@ def latest_whole(actor: Actor, agent_id: str) -> Run | None:
 
 
 @needs("viewer")
-def report(actor: Actor, run_id: str, only_test: str | None = None) -> Report:
+def report(actor: Actor, run_id: str) -> Report:
     if (run := jobs.get(actor, run_id)).job == "prompts":
         raise NotFound("This is a run of a prompt suite. Its results are on the Prompts screen.")
-    return report_of(actor.db, run, only_test)
+    return report_of(actor.db, run)
 
 
 @needs("viewer")
 def result(actor: Actor, result_id: str) -> tuple[Result, Outcome]:
     found = results.get(actor.db, result_id)
     return found, results.outcomes(actor.db, [result_id])[result_id]
+
+
+@needs("viewer")
+def before(actor: Actor, test: TestReport, now: Result) -> tuple[Result, Outcome] | None:
+    """The earlier result to show beside this one: none if their verdicts agree, or if it has been cleared."""
+    if test.comparison.flipped:
+        with suppress(NotFound):
+            earlier, outcome = result(actor, test.comparison.baseline_id)
+            if earlier.verdict != now.verdict:
+                return earlier, outcome
+    return None
 
 
 @needs("viewer")

@@ -38,6 +38,11 @@ def draw(actor: Actor, screen: Screen) -> None:
         if st.query_params.get("agent") != agent.id:
             st.query_params["agent"] = agent.id
         import_module(f"pages.{screen.name}").draw(actor, agent)
+    elif screen.name == "results" and import_module("pages.results").draw_without_its_agent(actor):
+        return
+    elif st.query_params.get("agent"):
+        with widgets.empty("This agent is no longer here", "It was deleted, or the link is wrong."):
+            link("overview", "Go to Overview", "space_dashboard")
     else:
         with widgets.empty("No agents yet", "An agent is the chatbot that you want to test. An editor can add one."):
             if person.can("editor"):
@@ -66,15 +71,19 @@ def _agent_picker(actor: Actor, screen: Screen) -> SavedAgent | None:
     by_id = {agent.id: agent for agent in agents.every(actor)}
     if not by_id:
         return None
-    wanted = (st.query_params.get("agent"), st.session_state.get("agent_id"), *by_id)
-    current = st.session_state["agent_id"] = next(agent_id for agent_id in wanted if agent_id in by_id)
+    last = st.session_state.get("agent_id")
+    # No other agent stands in for one that the address names: a click meant for it would land on that other.
+    current = st.query_params.get("agent") or (last if last in by_id else next(iter(by_id)))
+    if agent := by_id.get(current):
+        st.session_state["agent_id"] = current
     picked = st.selectbox(
         "Agent",
         list(by_id),
-        index=list(by_id).index(current),
+        index=list(by_id).index(current) if agent else None,
         format_func=lambda agent_id: by_id[agent_id].name,
+        placeholder="Choose an agent",
         label_visibility="collapsed",
     )
-    if picked != current:
+    if picked and picked != current:
         go(screen.name if screen.about_one_agent else "results", agent=picked)
-    return by_id[current]
+    return agent

@@ -26,7 +26,7 @@ def progress(actor: Actor, run: Run) -> None:
     tally = run.tally
     said = f"Running: {tally.total:,} of {run.planned:,} done."
     if tally.total >= run.planned and run.job == "chats":
-        said = "Playing flipped tests again, to tell real changes from noise."
+        said = "Some results differ from last time. Playing them again, to tell real changes from noise."
     so_far = f" So far: {tally.sentence}." if tally.total else ""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.progress(min(tally.total / run.planned, 1.0), md(f"{said}{so_far} You can close this page."))
@@ -42,7 +42,9 @@ def offer(actor: Actor, standing: Standing) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.markdown(f"**{md(why)}**" if urgent else md(why))
-            if not playable:
+            if not standing.test_count:
+                st.caption("There are no tests to check it with.")
+            elif not playable:
                 st.caption("Its tests need a model, and none is connected.")
             elif person.can("editor"):
                 st.caption(md(estimate_sentence(actor, standing.estimate, confirms=checking)))
@@ -53,6 +55,8 @@ def offer(actor: Actor, standing: Standing) -> None:
                 type="primary" if urgent else "secondary",
                 icon=":material/published_with_changes:" if checking else ":material/play_arrow:",
             )
+        elif not standing.test_count and person.can("editor"):
+            link("tests", "Add a test", "add", agent=standing.agent.id)
         elif person.can("admin"):
             link("settings", "Connect a model", "arrow_forward")
     if pressed:
@@ -63,28 +67,30 @@ def state_of_checking(standing: Standing) -> str:
     """Whether the latest run of all tests still holds, and if not, why."""
     if (last := standing.last) is None:
         return "No run of all tests has finished yet." if standing.cut_short else "Not run yet."
-    said = _changes(standing, last)
-    if standing.checked_at is None:
-        said.append("No run has got through without errors yet.")
-    elif standing.agent.settings.runs_elsewhere:
+    said, check = _changes(standing, last), standing.check
+    if check and standing.agent.settings.runs_elsewhere:
         # We cannot see inside it, so we never say that it has not changed.
-        said.append(f"Last checked {ago(standing.checked_at)}.")
-    elif not said:
-        said.append(f"No changes since the last check, {ago(standing.checked_at)}.")
+        said.append(f"Last checked {ago(check.started_at)}.")
+    elif check and not said:
+        said.append(f"No changes since the last check, {ago(check.started_at)}.")
+    if not check or check.id != last.run.id:
+        said.append("The latest run does not count as a check, because of its errors.")
+    elif errors := check.tally.errors:
+        said.append(f"The last check had {counted(errors, 'error')}.")
     return " ".join(said)
 
 
 def _changes(standing: Standing, last: LastRun) -> list[str]:
-    said = []
+    said, since = [], "since the last check" if standing.agent.checked_version else "since the first run"
     if standing.unchecked:
-        said.append(f"{describe(standing.unchecked).capitalize()} changed since the last check.")
+        said.append(f"{describe(standing.unchecked).capitalize()} changed {since}.")
     if notes := standing.notes:
         more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
         said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')
     if last.model_changed:
         said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
     if last.tests_changed:
-        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted since the last run of all tests.")
+        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted {since}.")
     return said
 
 
@@ -92,9 +98,10 @@ def estimate_sentence(actor: Actor, estimate: Estimate, *, confirms: bool) -> st
     said = [f"A run uses at most {counted(estimate.messages, 'message')}."]
     if estimate.spending:
         said.append(f"Estimated cost: {dollars(price(estimate.spending))}.")
-    if confirms and estimate.messages_to_confirm_one:
+    if confirms and estimate.messages_to_confirm:
         said.append(
-            f"Confirming takes up to {estimate.messages_to_confirm_one} more messages for each test that flips."
+            "Results that differ from last time are played again to confirm them: "
+            f"at most {estimate.messages_to_confirm:,} more messages, if they all do."
         )
     if estimate.lacking_a_model:
         said.append(f"{counted(estimate.lacking_a_model, 'test')} cannot be finished without a model.")

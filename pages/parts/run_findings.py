@@ -9,11 +9,12 @@ from core.records.change import Edit
 from core.records.errors import NotFound
 from core.records.text import counted, shorten
 from core.runs.edits import text_of
+from core.runs.facts import FOLLOWED_FOR
 from core.runs.report import Report, TestReport, blame, still_standing
 from core.workspace import Actor, agents, tests
 from pages.parts import test_editor, text, widgets
 from pages.parts.screens import go, link
-from pages.parts.text import md
+from pages.parts.text import md, when
 
 _SHOWN_AT_MOST = 5
 
@@ -27,7 +28,7 @@ def draw(actor: Actor, report: Report) -> None:
         suspect(actor, report, edit, blamed[edit, is_cause])
     if report.stale_facts or report.findings.untested:
         with st.container(border=True):
-            _stale_facts(report)
+            _stale_facts(actor, report)
             _untested(actor, report)
 
 
@@ -90,13 +91,19 @@ def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key:
             go("results", agent=run.subject_id)
 
 
-def _stale_facts(report: Report) -> None:
+def _stale_facts(actor: Actor, report: Report) -> None:
     agent_id = report.run.subject_id
     for fact in report.stale_facts:
         st.markdown(f"**{md(still_standing(fact))}** " + md(f'In {fact.edit.title}, it became "{fact.new}".'))
+        if fact.first_found:
+            st.caption(
+                f"First found {when(fact.first_found)}. If it is correct in these places, leave it: "
+                f"this reminder ends {when(fact.first_found + FOLLOWED_FOR)}."
+            )
+        ids = {article.key: article.id for article in agents.spec(actor, agent_id, report.run.version).articles}
         with st.container(horizontal=True):
-            for title in fact.articles[: 2 * _SHOWN_AT_MOST]:
-                link("knowledge", md(title), "menu_book", agent=agent_id, article=title)
+            for key, title in list(fact.titles_by_key.items())[: 2 * _SHOWN_AT_MOST]:
+                link("knowledge", md(title), "menu_book", agent=agent_id, article=title, id=ids.get(key, ""))
             for title in fact.settings:
                 link("agent", md(title.capitalize()), "smart_toy", agent=agent_id)
             for test in [test for test in report.tests if test.name in fact.passing_tests][: 2 * _SHOWN_AT_MOST]:
@@ -108,8 +115,8 @@ def _untested(actor: Actor, report: Report) -> None:
         return
     st.markdown("**Changed, and no test reached it**")
     can_edit = actor.person.can("editor")
-    for edit in widgets.one_page_of(untested, "untested", _SHOWN_AT_MOST):
+    for edit in widgets.one_page_of(untested, f"untested-{report.run.id}", _SHOWN_AT_MOST):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(md(edit.title), width="content")
             if can_edit and st.button("Add a test", key=f"add-test-{edit.key}", icon=":material/add:"):
-                test_editor.open_for_article(actor, report.run.subject_id, edit.title)
+                test_editor.open_for_article(actor, report.run.subject_id, edit)

@@ -54,11 +54,13 @@ def _summary(actor: Actor, report: Report) -> None:
         facts.append(f"{run.carried_over:,} carried over")
     if run.repeats > 1:
         facts.append(report.steadiness)
+    editor = actor.person.can("editor")
+    to_confirm = follow_ups.messages_to_confirm(actor, report) if editor else 0
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap=None):
             st.header(md(run.tally.sentence), anchor=False)
             st.caption(md(" · ".join(facts)))
-        pressed = _next_steps(actor, report) if actor.person.can("editor") else None
+        pressed = _next_steps(actor, run) if editor else None
         review_marks.judge_again(actor, run)
         with (cost := st.popover("Cost", icon=":material/payments:", key="cost", on_change="rerun")):
             if cost.open:
@@ -67,23 +69,29 @@ def _summary(actor: Actor, report: Report) -> None:
             name = f"{file_stem(run.subject_name)}-report.html"
             uploads.download("Report (web page)", lambda: reports.run_as_page(actor, run.id).encode(), name)
             result_files.download_buttons(actor, run)
+    if to_confirm and _confirm_button(report, to_confirm):
+        pressed = partial(follow_ups.confirm_flips, actor, run.id)
     if pressed:
         with widgets.refusals_shown():
             go("results", agent=run.subject_id, run=pressed().id)
 
 
-def _next_steps(actor: Actor, report: Report) -> Callable[[], Run] | None:
+def _next_steps(actor: Actor, run: Run) -> Callable[[], Run] | None:
     """Draws a button for each way to finish this run, and returns what the pressed one does."""
-    run, pressed = report.run, None
+    pressed = None
     if run.status == "interrupted" and st.button("Resume", type="primary"):
         pressed = partial(jobs.continue_run, actor, run)
-    if run.tally.errors and run.job == "chats" and st.button("Re-run errors", type="primary", icon=":material/replay:"):
+    if follow_ups.can_rerun_errors(actor, run) and st.button("Re-run errors", type="primary", icon=":material/replay:"):
         pressed = partial(follow_ups.rerun_errors, actor, run.id)
-    if run.status == "finished" and (flips := len(report.confirmable)):
-        why = "Plays each of these tests again, up to 7 times on each version, to tell a real change from noise."
-        if st.button(f"Confirm {counted(flips, 'flip')}", type="primary", help=why):
-            pressed = partial(follow_ups.confirm_flips, actor, run.id)
     return pressed
+
+
+def _confirm_button(report: Report, messages: int) -> bool:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.markdown("**A real change, or only noise?**")
+            st.caption(f"Confirming plays each again until that is clear, and uses at most {messages:,} messages.")
+        return st.button(f"Confirm {counted(len(report.confirmable), 'changed result')}", type="primary")
 
 
 def _cost(actor: Actor, run: Run) -> None:
@@ -112,7 +120,13 @@ def _tests(report: Report) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if report.run.planned > _FILTER_FROM * report.run.repeats:
             words = fold(
-                st.text_input("Find a test", placeholder="Find a test or tag", label_visibility="collapsed", width=260)
+                st.text_input(
+                    "Find a test",
+                    key=f"find-{report.run.subject_id}",
+                    placeholder="Find a test or tag",
+                    label_visibility="collapsed",
+                    width=260,
+                )
             )
             tests = [test for test in tests if not words or words in fold(" ".join((test.name, *test.telling.tags)))]
         shown = widgets.one_page_of(tests, f"results-{report.run.id}")

@@ -29,7 +29,7 @@ def edit(actor: Actor, agent: SavedAgent) -> None:
     shown = scheduled.schedule if scheduled else Schedule(at=time(6), zone=own_zone)
     st.markdown(
         "A bot or its model can change without anyone telling you. A scheduled run plays every test afresh, "
-        "and plays any that flip again to tell a real change from noise."
+        "and repeats any whose result has changed, to tell a real change from noise."
     )
     with st.container(horizontal=True):
         often = st.selectbox("How often", _OFTEN, 0 if shown.weekday is None else shown.weekday + 1)
