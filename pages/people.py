@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from core.records.people import ROLES, Person, Role
+from core.records.text import counted, listed
 from core.workspace import Actor, people
 from pages.parts import widgets
 from pages.parts.text import local, md, when
@@ -40,18 +41,25 @@ def _account(actor: Actor, me: Person, person: Person) -> None:
     with widgets.row(person.id):
         st.markdown(f"**{md(person.name)}**" + " (you)" * (person.id == me.id), width="stretch")
         key = f"role-{person.id}-{person.role}"
-        role = st.selectbox(
+
+        def ask_for_role() -> None:
+            # Put back at once, so that the box shows the stored role however the question is answered.
+            st.session_state[f"{key}-wanted"], st.session_state[key] = st.session_state[key], person.role
+
+        st.session_state.setdefault(key, person.role)
+        st.selectbox(
             md(f"Role of {person.name}"),
             roles,
-            roles.index(person.role),
-            str.capitalize,
+            format_func=str.capitalize,
             key=key,
+            on_change=ask_for_role,
             disabled=fixed,
             label_visibility="collapsed",
             width=130,
         )
         reset = st.button("Password link", key=f"reset-{person.id}", disabled=fixed and me.role != "owner")
         remove = st.button("Remove", key=f"remove-{person.id}", disabled=fixed)
+    role = st.session_state.pop(f"{key}-wanted", person.role)
 
     def change_role() -> str:
         people.set_role(actor, person.name, role)
@@ -62,17 +70,32 @@ def _account(actor: Actor, me: Person, person: Person) -> None:
         return f"Removed {person.name}."
 
     if role != person.role:
-        del st.session_state[key]
         if role == "owner":
             widgets.confirm(f"Make {person.name} the owner?", "You become an admin.", "Hand over", change_role)
+        elif person.can("admin"):
+            consequence = f"They can no longer manage people or settings. {_what_stops_working(actor, person)}"
+            widgets.confirm(
+                f"Make {person.name} {'an' if role == 'editor' else 'a'} {role}?",
+                consequence,
+                "Change role",
+                change_role,
+            )
         else:
             with widgets.refusals_shown():
                 widgets.done(change_role())
     elif reset:
         _reset_link(person.name, people.reset_link(actor, person.name))
     elif remove:
-        consequence = "They are signed out at once, and the links and API tokens that they made stop working."
+        consequence = f"They are signed out at once. {_what_stops_working(actor, person)}"
         widgets.confirm(f"Remove {person.name}?", consequence, "Remove", remove_them)
+
+
+def _what_stops_working(actor: Actor, person: Person) -> str:
+    issued = people.issued_by(actor, person)
+    lost = [f'the API token "{token.label}"' for token in issued if token.kind == "api"]
+    if links := len(issued) - len(lost):
+        lost.append(counted(links, "unused link"))
+    return f"What they made stops working for good: {listed(lost)}." if lost else ""
 
 
 @st.dialog("Invite someone", on_dismiss="rerun")

@@ -85,8 +85,14 @@ def set_role(actor: Actor, name: str, role: Role) -> None:
         for link in people.tokens(db, "reset"):
             if link.user_id == person.id:
                 people.revoke(db, link.hash)
-        if role in ("viewer", "editor"):
+        if not person.but(role=role).can("admin"):
             people.revoke_issued_by(db, person.id)
+
+
+@needs("admin")
+def issued_by(actor: Actor, person: Person) -> list[Token]:
+    """The API tokens and unused links that stop working once this person is no longer an admin."""
+    return [token for token in (*api_tokens(actor), *open_links(actor)) if token.issuer_id == person.id]
 
 
 @needs("admin")
