@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.records.chat import Message, handoff_in
 from core.records.errors import RehearsalError
 from core.records.saved import SavedAgent
-from core.records.text import listed
+from core.records.text import listed, shorten
 from core.workspace import Actor, handoffs, playground
 from core.workspace.playground import Chat
 from pages.parts import test_editor, text, widgets
@@ -34,13 +34,12 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         _show(shown, chat)
         with st.container():
             _footnotes(chat, closed := playground.why_closed(actor, chat))
-        if unsent := st.session_state.pop("playground_unsent", ""):
-            st.session_state["playground_message"] = unsent
-        typed = st.chat_input(
-            "Write as the customer", key="playground_message", disabled=bool(closed), submit_mode="disable"
-        )
+        key = f"playground-message-{agent.id}"
+        if refused := st.session_state.pop("playground_refused", ""):
+            st.session_state[key] = refused
+        typed = st.chat_input("Write as the customer", key=key, disabled=bool(closed), submit_mode="disable")
         if typed or ask_again:
-            _send(actor, chats, shown, chat if typed else chat.emptied(), [typed] if typed else chat.said)
+            _send(actor, chats, shown, chat if typed else chat.emptied(), typed or "")
 
 
 def _circumstances(actor: Actor, agent: SavedAgent, chat: Chat) -> Chat:
@@ -86,20 +85,23 @@ def _show(place: DeltaGenerator, chat: Chat, asking: str = "") -> None:
 def _footnotes(chat: Chat, closed: str) -> None:
     if cause := st.session_state.pop("playground_trouble", "") or chat.cut_short_by:
         st.error(md(cause), icon=":material/error:")
+    if chat.unsent:
+        messages = listed([f'"{shorten(message, 80)}"' for message in chat.unsent], 5)
+        st.caption(md(f"Not sent: {messages}. Ask again sends every message, from the start."))
     if closed:
         st.info(md(closed), icon=":material/info:")
     if chat.recorded and handoff_in(chat.transcript):
         link("handoffs", "Open the handoff inbox", "support_agent", agent=chat.agent_id, view="Inbox")
 
 
-def _send(actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, messages: list[str]) -> None:
-    for message in messages:
+def _send(actor: Actor, chats: dict[str, Chat], shown: DeltaGenerator, chat: Chat, typed: str) -> None:
+    for message in [typed] if typed else chat.unsent:
         _show(shown, chat, message)
         try:
             with st.spinner("The agent is answering…"):
                 chat = chats[chat.agent_id] = playground.say(actor, chat, message)
         except RehearsalError as error:
-            st.session_state.update(playground_trouble=str(error), playground_unsent=message)
+            st.session_state.update(playground_trouble=str(error), playground_refused=typed)
             break
         if chat.cut_short_by or handoff_in(chat.transcript):
             break

@@ -30,6 +30,8 @@ class Chat:
     transcript: tuple[Message, ...] = ()
     cut_short_by: str = ""
     """Why the last reply broke off, if it did."""
+    unsent: tuple[str, ...] = ()
+    """Messages that asking again has not got to, kept so that nobody has to type them twice."""
     recorded: bool = False
     """Whether it is among the saved chats, which a test's own chat is not."""
     id: str = field(default_factory=new_id)
@@ -41,7 +43,8 @@ class Chat:
         return [message.text for message in self.transcript if message.role == "customer"]
 
     def emptied(self) -> "Chat":
-        return Chat(self.agent_id, self.situation, self.customer_id)
+        """A new chat, with all of this one's messages still to send."""
+        return Chat(self.agent_id, self.situation, self.customer_id, unsent=(*self.said, *self.unsent))
 
 
 @needs("editor")
@@ -78,7 +81,7 @@ def say(actor: Actor, chat: Chat, text: str) -> Chat:
     work = partial(_answered, actor, agents.spec(actor, chat.agent_id), _situation(actor, chat), asked)
     answered = jobs.with_services(actor.workspace, work)
     handoffs.record_playground_chat(actor, chat.agent_id, chat.id, answered.transcript, chat.customer_id)
-    return replace(answered, recorded=True)
+    return replace(answered, recorded=True, unsent=chat.unsent[1:] if chat.unsent[:1] == (text,) else chat.unsent)
 
 
 @needs("editor")
