@@ -27,8 +27,8 @@ def leaking_versions(settings: SuiteSettings, versions: Iterable[str], cases: It
     return {
         case.key: found
         for case in cases
-        if choice_key(case.input) not in choices
-        and (found := [name for name, prompt in prompts.items() if prompt.holds(case.input)])
+        if (found := [name for name, prompt in prompts.items() if prompt.holds(case.input)])
+        and choice_key(case.input) not in choices
     }
 
 

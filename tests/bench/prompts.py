@@ -55,17 +55,26 @@ def run(folder):
 
 
 def time_screen(home):
+    """Only the drawing: each new AppTest spends longer than that on setting itself up."""
+    import app
     from tests.pages.screen import Screen
 
+    draw, seconds = app.main, []
+
+    def timed(workspace):
+        started = time.process_time()
+        draw(workspace)
+        seconds.append(time.process_time() - started)
+
+    # As the dashboard does when it starts.
+    app._import_ahead()
     with Workspace.open(home) as workspace, pytest.MonkeyPatch.context() as patch:
         person = sign_in.create_account(workspace.db, "Owner", "owner", sign_in.hash_password(PASSWORD))
         actor = Actor(workspace, issue_token(workspace.db, "session", None, user_id=person.id))
         Screen(workspace, patch, actor, "overview", {})
-        seconds = []
+        patch.setattr(app, "main", timed)
         for _ in range(6):
-            started = time.process_time()
             assert "What came back" in Screen(workspace, patch, actor, "prompts", {}).text
-            seconds.append(time.process_time() - started)
     print(f"Result screen: {seconds[0]:.2f} s of CPU at first, then {statistics.median(seconds[1:]):.2f} s")
 
 
