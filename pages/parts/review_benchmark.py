@@ -41,7 +41,9 @@ def _choose(actor: Actor, agent: SavedAgent, tried: list[str], reviewed: int) ->
 
     def say_cost() -> None:
         calls = model_calls.at_most(judge_benchmark.most_calls(actor, agent.id, chosen)) if chosen else ""
-        cost.caption(f"Each model judges {counted(reviewed, 'reviewed chat')}, and none of them twice. {calls}")
+        cost.caption(
+            f"Each model judges {counted(reviewed, 'reviewed chat')}, skipping those that it has done. {calls}"
+        )
 
     say_cost()
     if pressed:

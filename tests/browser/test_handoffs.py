@@ -1,3 +1,6 @@
+import asyncio
+import threading
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import click, open_screen, sees, settle
@@ -72,10 +75,18 @@ def test_a_partly_checked_upload_shows_at_once_and_is_finished_for_one_price(das
     sees(page, "2 waiting")
     assert len(connected.of("Screening")) == 1
 
-    connected.delay = 2
+    pressed_twice = threading.Event()
+
+    async def held_back(call):
+        await asyncio.to_thread(pressed_twice.wait, 60)
+
+    connected.on["HandoffReview"] = held_back
+    expect(page.get_by_test_id("stToast")).to_have_count(0)
     open_tab(page, "Calibration")
     for _ in range(2):
         click(page, "Have the judge review a sample")
+        page.wait_for_timeout(1500)
         sees(page, "The judge is reading")
+    pressed_twice.set()
     sees(page, "The judge reviewed 3 chats")
     assert len(connected.of("HandoffReview")) == 3
