@@ -42,9 +42,13 @@ class Draft:
         return key
 
     def keep(self, name: str) -> None:
+        value = st.session_state[f"{name}-{self.key}"]
+        # A quick click on the next screen sends the field once more, after it was saved or discarded.
+        if value == self.typed[name]:
+            return
         # Another tab may have begun a draft of this article.
         draft = self.kept_in.setdefault(self.key, self)
-        draft.typed[name] = st.session_state[f"{name}-{self.key}"]
+        draft.typed[name] = value
         if not draft.has_work:
             self.forget()
 

@@ -34,6 +34,7 @@ class Draft:
     last: Json = field(default_factory=dict)
     """And as it was last typed."""
     conflict: Overtaken | None = None
+    closed: bool = False
     kept_in: dict[str, "Draft"] = field(default_factory=dict, repr=False)
     """Where it waits, once changed, for its writer to come back."""
 
@@ -48,6 +49,8 @@ class Draft:
     def begun(cls, actor: Actor, agent: SavedAgent, form: str) -> "Draft | None":
         """This tab's draft, unless it is untouched and its writer has left one with changes."""
         here: Draft | None = st.session_state.get(place := f"{form}/{agent.id}")
+        if here and here.closed and not here.has_work:
+            here = None
         if not actor.person.can("editor"):
             return None if here and here.has_work else here
         if not (here and here.has_work) and (left := unsaved.of(actor, Draft).get(place)):
@@ -85,8 +88,8 @@ class Draft:
         return AgentSettings.parse({**dict(self.opened), **changes})
 
     def close(self) -> None:
-        # Another tab may still hold it.
-        self.first, self.last, self.conflict = {}, {}, None
+        # The browser may send its fields once more, and another tab may still hold it.
+        self.first, self.conflict, self.closed = dict(self.last), None, True
         self._unkeep()
         st.session_state.pop(self.place, None)
 
