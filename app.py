@@ -88,7 +88,7 @@ def serve(workspace: Workspace, host: str, port: int) -> None:
 def _import_ahead() -> None:
     """So that the first run and the first look at each screen do not wait for these."""
     screens = [f"pages.{name}" for name in SCREENS]
-    for module in (*screens, "genai_prices.data", "openai"):
+    for module in (*screens, "genai_prices.data", "core.llm.sdk", "aiohttp"):
         import_module(module)
 
 

@@ -108,7 +108,7 @@ def _start_controls(actor: Actor, standing: Standing, buttons: DeltaGenerator) -
         )
         run_all = st.button("Run all", type="secondary" if offer_check else "primary", icon=":material/play_arrow:")
     estimate = runs.estimate_for(actor, agent.id, RunRequest(repeat=repeat)) if repeat > 1 else standing.estimate
-    cost, check, note = run_controls.estimate_sentence(actor, estimate, confirms=offer_check), False, ""
+    cost, check, note = runs.estimate_sentence(actor, estimate, confirms=offer_check), False, ""
     if offer_check:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):

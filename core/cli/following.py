@@ -19,9 +19,18 @@ def run_options(options: Namespace) -> Json:
     return {"repeat": options.repeat, "concurrency": options.concurrency, "models": ModelChoice.from_environment()}
 
 
-def finish(client: Client, started: Json, options: Namespace, in_words: Callable[[Json], Iterable[str]]) -> Json:
-    """Waits for the run to end, then prints it and returns it."""
-    _follow(client, started)
+def finish(
+    client: Client,
+    started: Json,
+    options: Namespace,
+    in_words: Callable[[Json], Iterable[str]],
+    notice: Callable[[], str] | None = None,
+) -> Json:
+    """Waits for the run to end, then prints it and returns it.
+
+    `notice` is worked out and shown while the first answers are awaited, so that it delays nothing.
+    """
+    _follow(client, started, notice)
     finished: Json = client.call("GET", f"/runs/{started['id']}")
     if options.json:
         say_json(finished)
@@ -43,7 +52,7 @@ def exit_status(run: Json) -> int:
     return 0 if run["complete"] else INCOMPLETE
 
 
-def _follow(client: Client, run: Json) -> None:
+def _follow(client: Client, run: Json, notice: Callable[[], str] | None) -> None:
     """Shows a progress bar until the run ends. Ctrl-C cancels the run."""
     from tqdm import tqdm
 
@@ -56,6 +65,9 @@ def _follow(client: Client, run: Json) -> None:
             while run["status"] == "running":
                 run = client.call("GET", f"{path}/progress?wait={_SECONDS_BETWEEN_LOOKS}")
                 bar.update(run["passed"] + run["failed"] + run["errors"] - bar.n)
+                if notice and run["status"] == "running":
+                    bar.write(notice(), sys.stderr)
+                    notice = None
         except KeyboardInterrupt:
             tell("Cancelling…")
             client.call("POST", f"{path}/cancel")

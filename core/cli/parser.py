@@ -33,7 +33,7 @@ def _agent_commands(commands: Commands) -> None:
     run.add_argument("agent", metavar="AGENT|FOLDER", help="a folder is imported first")
     run.add_argument("--test", action="append", metavar="NAME", help="only this test; may be given again")
     run.add_argument(
-        "--changed", action="store_true", help="check changes: skip what cannot have changed, confirm flips"
+        "--changed", action="store_true", help="check changes: skip what cannot have changed, confirm what has"
     )
     run.add_argument("--note", default="", metavar="TEXT", help="what changed inside a bot that runs elsewhere")
     run.add_argument("--html", type=_file_to_write, metavar="FILE", help="write the report as one web page")

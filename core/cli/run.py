@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 
 from core.cli.client import Client, connect, step
 from core.cli.folders import agent_folder, import_agent
@@ -18,7 +19,9 @@ def run(options: Namespace) -> int:
         if folder:
             name, tests = import_agent(client, folder), tests or [test.name for test in folder.tests]
         request = {**run_options(options), "tests": tests, "changed": options.changed, "note": options.note}
-        finished = finish(client, client.call("POST", f"/agents/{step(name)}/runs", request), options, _in_words)
+        started = client.call("POST", f"/agents/{step(name)}/runs", request)
+        estimate = partial(client.call, "POST", f"/agents/{step(name)}/estimate", request)
+        finished = finish(client, started, options, _in_words, lambda: estimate()["summary"])
         if options.html:
             options.html.parent.mkdir(parents=True, exist_ok=True)
             options.html.write_text(client.call("GET", f"/reports/{finished['id']}"), encoding="utf-8")

@@ -9,13 +9,13 @@ from core.records.models import HOW_TO_CONNECT, Connection
 from core.records.outcome import Outcome
 from core.records.run import Result, Run, RunRequest, Spending
 from core.records.saved import SavedAgent, SavedTest
-from core.records.text import fold
+from core.records.text import counted, fold
 from core.runs.checks import unchecked_since
-from core.runs.estimate import Estimate, estimate
+from core.runs.estimate import Estimate, dollars, estimate, price
 from core.runs.plan import ChatPlan
 from core.runs.report import Report, TestReport, report_of
 from core.store import agents, journal, results, runs, tests
-from core.workspace import jobs, models
+from core.workspace import jobs, local_model, models
 from core.workspace.access import Actor, needs
 from core.workspace.agents import note_change
 
@@ -46,6 +46,21 @@ def estimate_for(actor: Actor, agent_id: str, request: RunRequest) -> Estimate:
     spec = agents.spec(actor.db, agent_id, agents.get(actor.db, agent_id).version)
     chosen = [saved.test for saved in _chosen(tests.current(actor.db, agent_id), request)]
     return estimate(spec, chosen, request.repeat, models.connection_for(actor.workspace, request.models))
+
+
+@needs("viewer")
+def estimate_sentence(actor: Actor, estimate: Estimate, *, confirms: bool) -> str:
+    said = [f"A run uses at most {counted(estimate.messages, 'message')}."]
+    if estimate.spending:
+        said.append(f"Estimated cost: {dollars(price(estimate.spending))}.")
+    if confirms and estimate.messages_to_confirm:
+        said.append(
+            "Results that differ from last time are played again to confirm them: "
+            f"at most {estimate.messages_to_confirm:,} more messages, if they all do."
+        )
+    if estimate.lacking_a_model:
+        said.append(f"{counted(estimate.lacking_a_model, 'test')} cannot be finished without a model.")
+    return " ".join([*said, local_model.expected_time(actor, estimate)]).strip()
 
 
 @needs("viewer")

@@ -6,8 +6,7 @@ from core.records.run import Run, RunRequest
 from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.runs.edits import describe
-from core.runs.estimate import Estimate, dollars, price
-from core.workspace import Actor, jobs, local_model, runs
+from core.workspace import Actor, jobs, runs
 from core.workspace.overview import LastRun, Standing
 from pages.parts import widgets
 from pages.parts.screens import go, link
@@ -47,7 +46,7 @@ def offer(actor: Actor, standing: Standing) -> None:
             elif not playable:
                 st.caption("Its tests need a model, and none is connected.")
             elif person.can("editor"):
-                st.caption(md(estimate_sentence(actor, standing.estimate, confirms=checking)))
+                st.caption(md(runs.estimate_sentence(actor, standing.estimate, confirms=checking)))
         if playable and person.can("editor"):
             pressed = st.button(
                 "Check changes" if checking else "Run all",
@@ -92,17 +91,3 @@ def _changes(standing: Standing, last: LastRun) -> list[str]:
     if last.tests_changed:
         said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted {since}.")
     return said
-
-
-def estimate_sentence(actor: Actor, estimate: Estimate, *, confirms: bool) -> str:
-    said = [f"A run uses at most {counted(estimate.messages, 'message')}."]
-    if estimate.spending:
-        said.append(f"Estimated cost: {dollars(price(estimate.spending))}.")
-    if confirms and estimate.messages_to_confirm:
-        said.append(
-            "Results that differ from last time are played again to confirm them: "
-            f"at most {estimate.messages_to_confirm:,} more messages, if they all do."
-        )
-    if estimate.lacking_a_model:
-        said.append(f"{counted(estimate.lacking_a_model, 'test')} cannot be finished without a model.")
-    return " ".join([*said, local_model.expected_time(actor, estimate)]).strip()

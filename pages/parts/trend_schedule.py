@@ -10,7 +10,7 @@ import streamlit as st
 from core.records.saved import SavedAgent
 from core.records.schedule import Schedule, Scheduled
 from core.workspace import Actor, runs, schedules
-from pages.parts import run_controls, widgets
+from pages.parts import widgets
 from pages.parts.text import md, when
 
 _OFTEN = ["Every day", *(f"Every {day}" for day in calendar.day_name)]
@@ -35,7 +35,7 @@ def edit(actor: Actor, agent: SavedAgent) -> None:
         often = st.selectbox("How often", _OFTEN, 0 if shown.weekday is None else shown.weekday + 1)
         at = st.time_input("At", shown.at)
     zone = st.selectbox("Time zone", zones, zones.index(shown.zone))
-    cost = run_controls.estimate_sentence(actor, runs.estimate_for(actor, agent.id, schedules.REQUEST), confirms=True)
+    cost = runs.estimate_sentence(actor, runs.estimate_for(actor, agent.id, schedules.REQUEST), confirms=True)
     st.caption(md(f"{cost} Rehearsal must be running: if it was not, it makes up for that once when it starts."))
     with st.container(horizontal=True):
         save = st.button("Save" if scheduled else "Switch on", type="primary")

@@ -130,3 +130,10 @@ def test_two_commands_started_at_once_take_turns():
     ]
     assert [process.wait(120) for process in both] == [0, 0]
     assert len(json.loads(subprocess.check_output([*COMMAND, "history", "sample-faq", "--json"]))) == 2
+
+
+def test_a_run_says_as_it_starts_the_most_that_it_may_use(cli, folder, connected):
+    connected.delay = 1
+    printed = cli("run", folder([asks("Hello", must_say="glad")], model="gpt-4o"), "--repeat", 10, "--json")
+    assert "A run uses at most 10 messages. Estimated cost: $0.01." in printed.err
+    assert printed.json["passed"] == 10

@@ -6,6 +6,7 @@ from core.records.article import Article
 from core.records.base import Record
 from core.records.folder import AgentFolder
 from core.records.run import RunRequest
+from core.runs.estimate import price
 from core.workspace import agents, folders, jobs, knowledge, runs
 from core.workspace.samples import agent_named
 
@@ -55,6 +56,14 @@ def update_articles(call: Call, name: str) -> object:
 @route("GET", "/agents/{name}/runs")
 def history(call: Call, name: str) -> object:
     return [run_summary(run) for run in jobs.recent(call.actor, agent_named(call.actor, name).id)]
+
+
+@route("POST", "/agents/{name}/estimate")
+def estimate(call: Call, name: str) -> object:
+    request = RunRequest.parse(call.body)
+    found = runs.estimate_for(call.actor, agent_named(call.actor, name).id, request)
+    summary = runs.estimate_sentence(call.actor, found, confirms=request.changed or request.confirm)
+    return {"messages": found.messages, "usd": price(found.spending), "summary": summary}
 
 
 @route("POST", "/agents/{name}/runs")
