@@ -70,9 +70,5 @@ def mark_checked(db: Database, agent_id: str, version: int) -> None:
     db.execute("UPDATE agents SET checked_version = greatest(checked_version, ?) WHERE id = ?", version, agent_id)
 
 
-def count_chats(db: Database, agent_id: str) -> int:
-    return int(db.value("SELECT count(*) FROM saved_chats WHERE agent_id = ?", agent_id))
-
-
 def delete(db: Database, agent_id: str) -> None:
     db.execute("UPDATE agents SET deleted = true WHERE id = ?", agent_id)

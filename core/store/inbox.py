@@ -36,6 +36,10 @@ def handoffs(db: Database, agent_id: str, resolved: bool, most: int, skip: int) 
     return db.records(ListedChat, sql, agent_id, resolved, most, skip)
 
 
+def count_chats(db: Database, agent_id: str) -> int:
+    return int(db.value("SELECT count(*) FROM saved_chats WHERE agent_id = ?", agent_id))
+
+
 def count_handoffs(db: Database, agent_id: str, resolved: bool) -> int:
     return int(db.value(f"SELECT count(*) FROM saved_chats WHERE {_IN_INBOX}", agent_id, resolved))
 

@@ -180,7 +180,7 @@ def note_change(actor: Actor, agent_id: str, note: str) -> None:
 @needs("viewer")
 def saved_chats(actor: Actor, agent_id: str) -> int:
     """How many chats deleting it would erase."""
-    return agents.count_chats(actor.db, agent_id)
+    return inbox.count_chats(actor.db, agent_id)
 
 
 @needs("editor")
