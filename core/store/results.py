@@ -28,7 +28,7 @@ def get(db: Database, result_id: str) -> Result:
 def latest(db: Database, agent_id: str, test_ids: Sequence[str]) -> dict[str, Result]:
     """By test id, from the last run that played each. Of its repeats a failure comes first, then an error."""
     sql = f"""SELECT first(id ORDER BY run_id DESC, verdict = 'pass', verdict = 'error', repeat) AS id FROM results
-              WHERE agent_id = ? AND purpose = 'main' AND test_id IN {AMONG} GROUP BY test_id"""
+              WHERE agent_id = ? AND purpose = 'main' AND basis != '' AND test_id IN {AMONG} GROUP BY test_id"""
     if not (ids := [row["id"] for row in db.rows(sql, agent_id, among(test_ids))]):
         return {}
     found = db.records(Result, f"{_RESULTS} WHERE id BETWEEN ? AND ? AND id IN {AMONG}", min(ids), max(ids), among(ids))
