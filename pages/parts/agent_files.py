@@ -54,14 +54,12 @@ def _preview(actor: Actor, folder: AgentFolder) -> None:
         return
     refused = bool(preview.to_approve) and not actor.person.can("admin")
     if preview.to_approve:
-        lead = (
-            "Only an admin can import this, because of these:" if refused else "By importing, you approve these:"
-        )
+        lead = "Only an admin can import this, because of these:" if refused else "By importing, you approve these:"
         st.warning("\n- ".join([f"**{lead}**", *map(md, preview.to_approve)]), icon=":material/warning:")
     if existing:
-        exists = f'"{existing.name}" exists, and would change as shown below. To keep both, give another name.'
         totals = f"**{md(preview.totals)}** " if preview.totals else ""
-        st.warning(totals + md(exists), icon=":material/warning:")
+        exists = md(f'"{existing.name}" exists, and would change as shown below.')
+        st.warning(f"{exists} {totals}To keep both, give another name.", icon=":material/warning:")
     articles = counted(len(spec.articles), "article")
     st.markdown(md(f"{KIND_LABELS[spec.settings.kind]}, with {articles}. {preview.tests.sentence}"))
     uploads.notices(folder.notices)

@@ -37,6 +37,7 @@ def open_form(form: Form) -> None:
 
 
 def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
+    _follow_saved_test(actor, form)
     widgets.heading("Edit test" if form.opened else "New test", form.note or agent.name)
     _proposed_change(form)
     if not form.values and not tests.has_models(actor):
@@ -61,6 +62,15 @@ def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
             raise form.refusal
     elif form.warned_of:
         _warnings(actor, agent, form, form.warned_of)
+
+
+def _follow_saved_test(actor: Actor, form: Form) -> None:
+    """The browser's Back button may return to an untouched form long after it was opened."""
+    if form.opened and not (form.has_work or form.proposed or form.conflict):
+        saved = next((saved for saved in tests.every(actor, form.agent_id) if saved.id == form.opened.id), None)
+        if saved and saved != form.opened:
+            form.opened, form.untouched = saved, None
+            form.refill(saved.test.model_dump())
 
 
 def _save_or_cancel(actor: Actor, form: Form) -> bool:

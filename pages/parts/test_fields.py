@@ -89,18 +89,17 @@ class Fields:
 def draw(fields: Fields, *, exact: bool) -> Json:
     """Returns the fields of a `Test`, as typed."""
     fields.line("name", "Late order, wants a refund", "Up to 80 characters.")
-    if exact:
-        _exact(fields)
-        with fields.section("Customer and criteria, for a model to play and judge", *_PLAYED):
-            _played(fields)
-    else:
-        _played(fields)
-        with fields.section("Exact messages and required phrases", "script", "must_say", "must_not_say"):
-            _exact(fields)
+    (_exact if exact else _played)(fields)
     # Never folded away: it is the one setting that lets a test reach the real world.
     fields.switch(
         "allow_read_only_actions", "Really calls actions that only look something up. The rest stay simulated."
     )
+    if exact:
+        with fields.section("Customer and criteria, for a model to play and judge", *_PLAYED):
+            _played(fields)
+    else:
+        with fields.section("Exact messages and required phrases", "script", "must_say", "must_not_say"):
+            _exact(fields)
     with fields.section("More checks: tools, handoff, pattern, length, facts", *_RULES, *_HANDOFF):
         _rules(fields)
     with fields.section("Starting point", *_BY_TOOL, "customer_note"):

@@ -141,6 +141,13 @@ def test_a_new_address_clears_the_statement(screen, owner, shop):
     assert agent.agent.settings.endpoint.test_instance
 
 
+def test_restoring_says_which_address_it_brings_back(screen, owner, shop):
+    agent = shop(kind="http", endpoint=BOT)
+    agent.set(endpoint={**BOT, "url": "https://staging.example/chat"})
+    asked = screen(owner, "versions", agent=agent.id, version="1").click("Restore")
+    assert any("bot.example/chat" in said.value.replace("\\", "") for said in asked.app.markdown)
+
+
 def test_a_viewer_gets_no_editing_controls(screen, as_role, shop):
     shown = screen(as_role("viewer"), "agent", agent=shop(actions=[{"name": "refund"}]).id).click("View")
     assert [button.label for button in shown.app.main.button] == ["Close"]

@@ -1,6 +1,6 @@
 import pytest
 
-from core.workspace import drafts, tests
+from core.workspace import drafts, judging, tests
 from tests.support import asks
 
 
@@ -195,3 +195,17 @@ def test_each_test_links_to_its_latest_verdict(screen, owner, shop):
     assert ("Not run" in listed.text, "Pass" in listed.text, "Edited since" in listed.text) == (True, False, False)
     agent.add_tests({**window, "must_say": "14 days"})
     assert "Edited since" in listed.run().text
+
+
+def test_an_untouched_form_follows_the_saved_test(screen, owner, shop):
+    agent = shop([asks("Returns", must_say="30 days")], kind="faq")
+    form = screen(owner, "tests", agent=agent.id).click("Edit")
+    agent.add_tests(asks("Returns", must_say="14 days"))
+    assert typed_in(form.run(), "Must say") == "14 days"
+
+
+def test_a_second_opinion_on_an_old_run_is_not_the_latest_verdict(owner, shop, connected):
+    agent = shop([asks("Polite", success_criteria="Is polite")])
+    old, [latest] = agent.run().run, agent.run().tests
+    agent.finish(judging.judge_again(owner, old.id))
+    assert [*tests.latest_results(owner, agent.id, tests.every(owner, agent.id)).values()] == [latest.telling]
