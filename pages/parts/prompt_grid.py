@@ -9,7 +9,6 @@ import streamlit as st
 from core.files.case_grid import CaseGrid, Cells
 from core.files.cases import case_columns, cells_of, grid_changes
 from core.records.base import new_id
-from core.records.errors import Conflict
 from core.records.suite import NO, YES, Case, SavedSuite, SuiteSettings
 from core.records.suite_run import fields_in_words
 from core.records.text import counted
@@ -49,35 +48,32 @@ def table(cases: Sequence[Case], settings: SuiteSettings) -> None:
 
 def draw(actor: Actor, suite: SavedSuite, cases: Sequence[Case]) -> None:
     kept = f"cases-{suite.id}"
-    typing = st.session_state.get(kept)
+    typing: _Typing | None = st.session_state.get(kept)
     # Streamlit forgets the edits of a grid that has been out of sight, so they go into a new one.
     if typing is None or typing.revision != suite.revision or typing.key not in st.session_state:
         grid = typing.grid.following(cases, suite.settings) if typing else CaseGrid.of(cases, suite.settings)
-        st.session_state[kept] = _Typing(grid, suite.revision)
-    _editor(actor, suite, cases, kept)
-
-
-@st.fragment
-def _editor(actor: Actor, suite: SavedSuite, cases: Sequence[Case], kept: str) -> None:
-    """A fragment, so that a colleague's change does not redraw the grid between two cells."""
-    typing: _Typing = st.session_state[kept]
-    grid = typing.grid
+        typing = st.session_state[kept] = _Typing(grid, suite.revision)
+    # In no form, which would hold the edits back, and no fragment, which would swallow a click on a tab.
     st.data_editor(
         typing.filled,
         key=typing.key,
         num_rows="dynamic",
-        column_config=_columns(grid.settings),
+        column_config=_columns(suite.settings),
         placeholder="",
         on_change=typing.take_edits,
     )
+    grid = typing.grid
     if collisions := grid.collisions(cases):
         cause = f"A colleague or an upload has changed {counted(len(collisions), 'case')} that you changed here too."
         theirs, mine = ("\n\n".join(map(fields_in_words, filter(None, side))) for side in zip(*collisions, strict=True))
         if chosen := conflicts.choice(cause, theirs or None, mine, kept):
             st.session_state[kept] = _Typing(grid.settled(cases, keep_mine=chosen == "mine"), suite.revision)
             st.rerun()
-        return
+    else:
+        _saving(actor, suite, grid, kept)
 
+
+def _saving(actor: Actor, suite: SavedSuite, grid: CaseGrid, kept: str) -> None:
     def discard() -> str:
         st.session_state.pop(kept, None)
         return "Discarded."
@@ -90,11 +86,7 @@ def _editor(actor: Actor, suite: SavedSuite, cases: Sequence[Case], kept: str) -
             st.caption("Your changes are not saved yet, so a run would not use them.")
     if save:
         with widgets.refusals_shown():
-            try:
-                said = suites.save_cases(actor, suite.id, *grid_changes(grid.opened, grid.rows, grid.settings))
-            except Conflict:
-                # The whole screen then reads their change, and offers the choice.
-                st.rerun()
+            said = suites.save_cases(actor, suite.id, *grid_changes(grid.opened, grid.rows, grid.settings))
             discard()
             widgets.done(said)
 

@@ -1,6 +1,7 @@
 """The versions of a suite's prompt, and what changed between them."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.records.base import digest
 from core.records.suite import SavedSuite
@@ -17,7 +18,7 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
     with left:
         name = st.selectbox("Version", names, key=key, persist_state="session")
         if actor.person.can("editor"):
-            _editor(actor, suite, name, versions[name], opened)
+            _editor(actor, suite, name, versions[name], opened, right)
         else:
             with st.container(border=True):
                 text.plain(versions[name])
@@ -45,7 +46,9 @@ def _box(suite: SavedSuite, saved: str) -> str:
     return f"prompt-{suite.id}-{digest(saved)}"
 
 
-def _editor(actor: Actor, suite: SavedSuite, name: str, saved: str, opened: dict[str, str]) -> None:
+def _editor(
+    actor: Actor, suite: SavedSuite, name: str, saved: str, opened: dict[str, str], beside: DeltaGenerator
+) -> None:
     problems, key, versions = widgets.Problems(), _box(suite, saved), suite.settings.versions
     typed = st.text_area("Prompt", saved, 340, key=key, label_visibility="collapsed", persist_state="session")
     problems.beside("versions")
@@ -60,7 +63,9 @@ def _editor(actor: Actor, suite: SavedSuite, name: str, saved: str, opened: dict
 
     if typed != saved and (theirs := suites.version_since(actor, suite.id, opened)):
         cause = f"Someone else saved {theirs} while you were typing. Keeping yours adds it as a newer version."
-        chosen = conflicts.choice(cause, versions.get(theirs, ""), typed, key)
+        # Under so tall a box, it would be out of sight.
+        with beside:
+            chosen = conflicts.choice(cause, versions.get(theirs, ""), typed, key)
         if chosen == "theirs":
             close(f"Kept {theirs}.")
         save = chosen == "mine"

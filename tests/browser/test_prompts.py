@@ -57,3 +57,30 @@ def test_build_a_suite_compare_two_versions_and_open_a_failure(dashboard, provid
     click(page, "Open")
     expect(dialog).to_contain_text("Crash 7")
     expect(dialog).to_contain_text('category: expected "technical", got "billing".')
+
+
+def type_in_cell(page, row, typed):
+    page.get_by_test_id("stDataFrame").click(position={"x": 200, "y": 52 + 35 * row})
+    page.wait_for_timeout(300)
+    page.keyboard.press("Enter")
+    page.locator("#portal textarea").fill(typed)
+    page.keyboard.press("Enter")
+
+
+def test_typing_outlasts_a_visit_to_another_tab(dashboard):
+    _, page = dashboard()
+    open_screen(page, "Prompts")
+    open_tab(page, "Prompt")
+    page.get_by_role("textbox", name="Prompt").fill("Sort it my way.")
+    open_tab(page, "Cases")
+    type_in_cell(page, 0, "Typed before leaving")
+    sees(page, "not saved yet")
+    open_tab(page, "Prompt")
+    expect(page.get_by_role("textbox", name="Prompt")).to_have_value("Sort it my way.")
+    open_tab(page, "Cases")
+    sees(page, "not saved yet")
+    type_in_cell(page, 1, "Typed before saving")
+    page.wait_for_timeout(300)
+    settle(page)
+    click(page, "Save cases")
+    sees(page, "2 cases new or changed")
