@@ -4,6 +4,7 @@ from math import ceil
 
 import streamlit as st
 
+from core.records.outcome import Tally
 from core.records.run import Run
 from core.records.saved import SavedAgent
 from core.records.text import counted
@@ -15,7 +16,7 @@ from pages.parts.screens import link
 from pages.parts.text import md, when
 
 _RUNS_A_PAGE = 10
-_COLUMN = 160
+_COLUMN, _LAST_COLUMN = 240, 160
 _DIFFERENCES = {"Worse": ":red-badge[:material/south: Worse]", "Better": ":green-badge[:material/north: Better]"}
 
 
@@ -82,29 +83,28 @@ def _pairs(agent: SavedAgent, pairs: list[Pair], key: str) -> None:
         with widgets.row("columns"):
             st.caption("Test", width="stretch")
             for title in ("Earlier", "Later", "Difference"):
-                st.caption(title, width=_COLUMN)
+                st.caption(title, width=_LAST_COLUMN if title == "Difference" else _COLUMN)
         rows = st.container(gap=None)
     for place, pair in enumerate(widgets.one_page_of(pairs, key)):
         with rows, widgets.row(f"pair-{place}"):
             st.markdown(md(pair.name), width="stretch")
             _verdict(agent, pair.before)
             _verdict(agent, pair.after)
-            st.markdown(_DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_COLUMN)
+            st.markdown(_DIFFERENCES.get(pair.difference, f":gray-badge[{pair.difference}]"), width=_LAST_COLUMN)
 
 
 def _verdict(agent: SavedAgent, cell: Cell | None) -> None:
-    with st.container(width=_COLUMN, gap=None):
+    with st.container(width=_COLUMN):
         if cell is None:
             st.caption("Not played")
             return
         tally = cell.tally
         badge = ":violet-badge[:material/shuffle: Flaky]" if tally.mixed else widgets.verdict_badge(cell.verdict)
-        link("result", badge + " overridden" * (tally.overrides == tally.total == 1), agent=agent.id, id=cell.result_id)
-        if tally.total > 1:
-            said = [f"Passed {tally.counts}"] * bool(tally.judged)
-            said += [
-                counted(count, noun)
-                for noun, count in (("error", tally.errors), ("override", tally.overrides))
-                if count
-            ]
-            st.caption(", ".join(said))
+        link("result", f"{badge} {_counts(tally)}", agent=agent.id, id=cell.result_id)
+
+
+def _counts(tally: Tally) -> str:
+    if tally.total == 1:
+        return "overridden" * tally.overrides
+    others = [counted(n, noun) for noun, n in (("error", tally.errors), ("override", tally.overrides)) if n]
+    return ", ".join([f"passed {tally.counts}"] * bool(tally.judged) + others)

@@ -53,9 +53,9 @@ def test_compared_runs_say_how_many_passed_and_call_a_mixed_result_flaky(screen,
     connected.on["agent"] = in_turn(*["That is right."] * 10, "That is wrong.", failure(400))
     past.run(repeat=3, concurrency=1)
     shown = view(screen(owner, "history"), "Compare runs").text
-    assert "Fail]\nPassed 0 of 3" in shown
-    assert "Flaky]\nPassed" in shown
-    assert re.search(r"Passed \d of 2, 1 error", shown)
+    assert "Fail] passed 0 of 3" in shown
+    assert "Flaky] passed" in shown
+    assert re.search(r"passed \d of 2, 1 error", shown)
 
 
 def test_the_headline_blames_the_period_when_it_hides_the_complete_runs(screen, owner, past):

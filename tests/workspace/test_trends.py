@@ -33,6 +33,7 @@ def test_many_tests_that_do_better_are_progress_and_one_is_not(past):
     assert agent.trend().answer == "Too early to say: it takes two complete runs of all tests, and there is one."
     agent.run(8, failing="abcde")
     assert agent.trend().answer.startswith("No clear change")
+    assert agent.trend().tone is None
     assert agent.trend().caveats == ["Between those two runs, 1 test did better, too little to tell from noise."]
     agent.run(0)
     assert agent.trend().answer == (
