@@ -15,7 +15,7 @@ from core.records.errors import Conflict, Invalid, RunStopped, Undecided
 from core.records.journal import NoJournal
 from core.records.saved import SavedTest
 from core.records.test import Test
-from core.records.text import counted, fold, shorten
+from core.records.text import counted, shorten
 from core.runs.session import together
 from core.store import drafts
 from core.workspace import agents, jobs, models, runs, tests
@@ -60,10 +60,10 @@ def uncovered_articles(actor: Actor, agent_id: str) -> list[Article]:
 
 
 @needs("editor")
-def for_article(actor: Actor, agent_id: str, title: str) -> Proposal:
-    """At once, so by rules."""
+def for_article(actor: Actor, agent_id: str, key: str, title: str) -> Proposal:
+    """At once, so by rules. The title serves only if the article has been deleted."""
     spec = agents.spec(actor, agent_id)
-    article = next((article for article in spec.articles if fold(article.title) == fold(title)), None)
+    article = next((article for article in spec.articles if article.key == key), None)
     if article is None:
         name = tests.free_name(actor, agent_id, shorten(title, 80))
         return Proposal({"name": name, "script": [title]}, f'The article "{title}" is no longer there.')

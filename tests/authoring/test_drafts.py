@@ -55,7 +55,7 @@ def test_rule_made_drafts_say_so_and_count_only_once_accepted(owner, agent):
 @pytest.mark.parametrize("fact", ["9:00", "9:30 am", "9am", "9h30", "18 h", "2 heures", "12 EUR", "5 pounds", "€ 4"])
 def test_a_rule_made_draft_prefers_a_time_or_an_amount(owner, agent, fact):
     agent.write("Visiting", f"Our friendly workshop says {fact}, usually.")
-    assert drafts.for_article(owner, agent.id, "Visiting").values["must_say"] == [fact]
+    assert drafts.for_article(owner, agent.id, "visiting", "Visiting").values["must_say"] == [fact]
 
 
 def test_uncovered_and_changed_articles_are_offered_and_the_new_fact_is_tested(owner, agent):
@@ -66,7 +66,7 @@ def test_uncovered_and_changed_articles_are_offered_and_the_new_fact_is_tested(o
     assert drafts.uncovered_articles(owner, agent.id) == []
     agent.write("Returns", ARTICLES["Returns"].replace("30", "14"))
     assert [article.title for article in drafts.changed_articles(owner, agent.id)] == ["Returns"]
-    assert drafts.for_article(owner, agent.id, "Returns").values["must_say"] == ["14 days"]
+    assert drafts.for_article(owner, agent.id, "returns", "Returns").values["must_say"] == ["14 days"]
 
 
 def test_accepting_never_replaces_a_test_and_happens_once(owner, agent):
