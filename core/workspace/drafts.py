@@ -74,7 +74,7 @@ def for_article(actor: Actor, agent_id: str, key: str, title: str) -> Proposal:
 
 @needs("editor")
 def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model: bool) -> dict[str, str]:
-    """Stores a draft for each article. Returns, by title, why any got none."""
+    """Stores a draft for each article. Returns, by key, why any got none."""
     spec, before, wanted = agents.spec(actor, agent_id), _checked_bodies(actor, agent_id), set(keys)
     articles = [article for article in spec.articles if article.key in wanted]
     if not 1 <= len(articles) <= MOST_AT_ONCE:
@@ -88,7 +88,7 @@ def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model
             test = await by_model.from_article(model, article, earlier.get(article.key, ""))
             made[article.key] = test, f'Written by {model.name}, from the article "{article.title}".'
         except (Undecided, RunStopped) as error:
-            causes[article.title] = str(error)
+            causes[article.key] = str(error)
 
     if use_model:
         jobs.with_services(actor.workspace, lambda services: together(ask(_author(services), a) for a in articles))
@@ -98,7 +98,7 @@ def from_articles(actor: Actor, agent_id: str, keys: Sequence[str], *, use_model
             if values["must_say"]:
                 made[article.key] = Test.parse(values), _rule_origin(article)
             else:
-                causes[article.title] = "It has no phrase that a test could require."
+                causes[article.key] = "It has no phrase that a test could require."
     in_order = [(article.key, *made[article.key]) for article in articles if article.key in made]
     with actor.db.transaction():
         new = [Draft(id=new_id(), test=test, origin=origin, article=key) for key, test, origin in in_order]

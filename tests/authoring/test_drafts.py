@@ -101,7 +101,7 @@ def test_a_model_that_makes_up_a_figure_is_asked_again(agent, connected):
 def test_one_failed_article_does_not_lose_the_others(agent, connected):
     connected.on["DraftedTest"] = lambda call: WRITTEN if "Returns" in call.last else failure(400)(call)
     waiting, causes = draft(agent, "returns", "password", use_model=True)
-    assert ([one.article for one in waiting], list(causes)) == (["returns"], ["Password"])
+    assert ([one.article for one in waiting], list(causes)) == (["returns"], ["password"])
 
 
 def test_a_chat_becomes_exact_messages_with_stand_ins(agent):
