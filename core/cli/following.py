@@ -12,6 +12,7 @@ from core.records.base import Json
 from core.records.run import ModelChoice
 
 _SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_TO_FIRST_CALLS = 0.5
 
 
 def run_options(options: Namespace) -> Json:
@@ -65,7 +66,7 @@ def _follow(client: Client, run: Json, notice: Callable[[], str] | None) -> None
             while run["status"] == "running":
                 run = client.call("GET", f"{path}/progress?wait={_SECONDS_BETWEEN_LOOKS}")
                 bar.update(run["passed"] + run["failed"] + run["errors"] - bar.n)
-                if notice and run["status"] == "running":
+                if notice and run["status"] == "running" and bar.format_dict["elapsed"] > _SECONDS_TO_FIRST_CALLS:
                     bar.write(notice(), sys.stderr)
                     notice = None
         except KeyboardInterrupt:
