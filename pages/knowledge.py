@@ -10,7 +10,7 @@ from core.records.text import counted, shorten
 from core.workspace import Actor, knowledge, overview
 from core.workspace.knowledge import Coverage, CoveredArticle
 from pages.parts import article_drafts, article_editor, article_upload, run_controls, test_editor, text, widgets
-from pages.parts.screens import go, link
+from pages.parts.screens import article_address, go, link
 from pages.parts.text import md
 
 _LINE = 115
@@ -105,7 +105,7 @@ def _gist(article: Article) -> str:
 
 def _link(agent: SavedAgent, covered: CoveredArticle, after: str = "") -> None:
     article = covered.article
-    query = {"agent": agent.id, "article": article.title} | ({"id": article.id} if article.id else {})
+    query = article_address(agent.id, article.title, article.id)
     link("knowledge", f"**{md(shorten(article.title, _LINE))}**{after}", **query)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from core.agents.kinds import observable
+from core.agents.kinds import cannot_be_staged, observable
 from core.agents.prepared import PreparedAgent
 from core.agents.sources import sources_for
 from core.conversation import Chat, converse, customer_for
 from core.handoff import triggers_needing_model
-from core.judge import judge_chat, judge_prompt_version
+from core.judge import judge_chat, judge_prompt_version, unobservable
 from core.knowledge import Index
 from core.llm import Models
 from core.records.agent import AgentSettings, AgentSpec
@@ -76,6 +76,11 @@ def missing_models(settings: AgentSettings, test: Test, connection: Connection) 
 def _hands_off_by_model(settings: AgentSettings) -> bool:
     handoff = None if settings.runs_elsewhere else settings.handoff
     return bool(handoff and triggers_needing_model(handoff, settings.language))
+
+
+def cannot_be_checked(settings: AgentSettings, test: Test) -> list[str]:
+    """Why this test is bound to end in Error on this agent, whatever is said."""
+    return list(filter(None, [*unobservable(test, observable(settings)), cannot_be_staged(settings, test)]))
 
 
 def can_play(settings: AgentSettings, test: Test, connection: Connection) -> bool:

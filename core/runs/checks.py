@@ -2,30 +2,23 @@
 
 from collections.abc import Sequence
 
-from core.agents import missing_models
+from core.agents import cannot_be_checked, missing_models
 from core.records.models import Connection
 from core.records.run import Result, Run
 from core.records.saved import SavedAgent
-from core.store import Database, agents, results, runs, tests
+from core.store import Database, agents, runs, tests
 
 
 def counts_as_check(db: Database, run: Run, main: Sequence[Result], connection: Connection) -> bool:
-    """An outage is no check, but a test that always ends in Error must not keep every edit unchecked for good."""
+    """An outage is no check, but a test that is bound to end in Error must not keep every edit unchecked for good."""
     erring = [result for result in main if result.verdict == "error"]
     if not run.whole or len(erring) == len(main):
         return False
-    return not erring or _always_err(db, run, erring, connection)
-
-
-def _always_err(db: Database, run: Run, erring: Sequence[Result], connection: Connection) -> bool:
-    if results.baselines(db, run, [result.basis for result in erring]):
-        return False
-    # A first error may be an outage, unless the test needs a model and has none.
-    previous = runs.latest_whole(db, run.subject_id)
-    tried_before = {result.basis for result in results.of_run(db, previous.id)} if previous else set()
-    first_errors = tests.at(db, {each.test_id: each.revision for each in erring if each.basis not in tried_before})
     settings = agents.spec(db, run.subject_id, run.version).settings
-    return all(missing_models(settings, saved.test, connection) for saved in first_errors)
+    return all(
+        missing_models(settings, saved.test, connection) or cannot_be_checked(settings, saved.test)
+        for saved in tests.at(db, {result.test_id: result.revision for result in erring})
+    )
 
 
 def last_check(db: Database, newest_first: Sequence[Run]) -> Run | None:

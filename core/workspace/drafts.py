@@ -16,6 +16,7 @@ from core.records.journal import NoJournal
 from core.records.saved import SavedTest
 from core.records.test import Test
 from core.records.text import counted, shorten
+from core.runs.checks import unchecked_since
 from core.runs.session import together
 from core.store import drafts
 from core.workspace import agents, jobs, models, runs, tests
@@ -169,7 +170,7 @@ def _author(services: Services) -> Model:
 
 
 def _checked_bodies(actor: Actor, agent_id: str) -> dict[str, str]:
-    version = agents.get(actor, agent_id).checked_version
+    version = unchecked_since(actor.db, agents.get(actor, agent_id))
     return {article.key: article.body for article in agents.spec(actor, agent_id, version).articles}
 
 

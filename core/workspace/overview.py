@@ -105,13 +105,13 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
     actor = Actor.local(workspace)
     agent, every = agents.get(actor, agent_id), stored_runs.recent(actor.db, agent_id)
     revisions = {saved.id: saved.revision for saved in tests.every(actor, agent_id)}
-    recent = on_the_trend(every)[-RUNS_SHOWN:]
-    check = last_check(actor.db, every)
+    whole, check = on_the_trend(every), last_check(actor.db, every)
+    recent = whole[-RUNS_SHOWN:]
     newest = next((run for run in every if run.whole), None)
     return Standing(
         agent=agent,
         test_count=len(revisions),
-        last=_last_run(actor, agent, recent, check, revisions, connection) if recent else None,
+        last=_last_run(actor, agent, recent, check or whole[0], revisions, connection) if recent else None,
         recent=recent,
         running=next((run for run in every if run.status == "running"), None),
         cut_short=newest if newest and newest.status in ("cancelled", "interrupted") else None,
@@ -124,15 +124,10 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
 
 
 def _last_run(
-    actor: Actor,
-    agent: SavedAgent,
-    recent: list[Run],
-    check: Run | None,
-    revisions: dict[str, int],
-    connection: Connection,
+    actor: Actor, agent: SavedAgent, recent: list[Run], since: Run, revisions: dict[str, int], connection: Connection
 ) -> LastRun:
     report = runs.report(actor, recent[-1].id)
-    played = [test.repeats[0] for test in runs.report(actor, (check or recent[0]).id).tests]
+    played = [test.repeats[0] for test in runs.report(actor, since.id).tests]
     differing = revisions.items() ^ {(result.test_id, result.revision) for result in played}
     return LastRun(
         run=report.run,

@@ -56,8 +56,7 @@ def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSour
             actor.log(f'uploaded {counted(len(kept), "chat")} to "{agent.name}"')
         return _added(kept, new)
 
-    # A posted chat keeps its id as it grows, so only in a file do the same ids mean the same chats.
-    return once(actor.workspace, ("upload", *by_id), check_and_keep) if source == "upload" else check_and_keep()
+    return once(actor.workspace, (source, agent_id, *(chat.model_dump_json() for chat in chats)), check_and_keep)
 
 
 @needs("editor")

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import count
 
-from core.agents import cannot_be_staged, missing_models, observable
+from core.agents import cannot_be_checked, missing_models, observable
 from core.agents.sources import sources_for
-from core.judge import unobservable
 from core.judge.verdict import NO_SOURCES
 from core.knowledge import Index
 from core.records.agent import AgentSettings
@@ -88,9 +87,7 @@ def lacks_models(actor: Actor, agent_id: str, test: Test) -> list[ModelRole]:
 def impossible_checks(actor: Actor, agent_id: str, test: Test) -> list[str]:
     """Why some of its checks would end in Error on this agent."""
     agent = agents.get(actor.db, agent_id)
-    causes = unobservable(test, observable(agent.settings))
-    if unstaged := cannot_be_staged(agent.settings, test):
-        causes.append(unstaged)
+    causes = cannot_be_checked(agent.settings, test)
     if test.check_facts and not _may_bring_sources(agent.settings):
         before_any_chat = sources_for(agents.spec(actor.db, agent_id, agent.version), Index(), test, ())
         causes += [] if actor.workspace.runner.call(before_any_chat) else [NO_SOURCES]

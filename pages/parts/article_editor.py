@@ -75,7 +75,7 @@ def _form(actor: Actor, agent: SavedAgent, draft: Draft) -> None:
     problems.beside("title")
     st.text_area("Text", height=400, key=draft.field("body"), on_change=draft.keep, args=("body",))
     problems.beside("body")
-    if _settle(agent, draft, draft.conflict) if draft.conflict else _save_or_cancel(agent, draft):
+    if _save_pressed(agent, draft):
         opened = draft.conflict.theirs if draft.conflict else draft.opened
         known = opened or draft.opened
         with problems.shown():
@@ -86,7 +86,11 @@ def _form(actor: Actor, agent: SavedAgent, draft: Draft) -> None:
                 st.rerun()
 
 
-def _save_or_cancel(agent: SavedAgent, draft: Draft) -> bool:
+def _save_pressed(agent: SavedAgent, draft: Draft) -> bool:
+    if draft.conflict:
+        return conflicts.keeps_mine(
+            draft.conflict, _in_words, _in_words(draft.typed), draft.key, lambda: _leave(agent, draft)
+        )
     with st.container(horizontal=True, vertical_alignment="center"):
         save, cancel = st.button("Save", type="primary"), st.button("Cancel")
         if draft.has_work:
@@ -98,15 +102,8 @@ def _save_or_cancel(agent: SavedAgent, draft: Draft) -> bool:
     return save
 
 
-def _settle(agent: SavedAgent, draft: Draft, conflict: Overtaken) -> bool:
-    """Returns whether to save over theirs."""
-    whole = "{title}\n\n{body}".format_map
-    theirs = conflict.theirs and whole(dict(conflict.theirs))
-    chosen = conflicts.choice(str(conflict), theirs, whole(draft.typed), draft.key)
-    if chosen == "theirs":
-        draft.forget()
-        go("knowledge", agent=agent.id)
-    return chosen == "mine"
+def _in_words(article: Article | dict[str, str]) -> str:
+    return "{title}\n\n{body}".format_map(dict(article))
 
 
 def _save(actor: Actor, agent: SavedAgent, draft: Draft, opened: Article | None, edited: Article) -> None:
@@ -117,6 +114,6 @@ def _save(actor: Actor, agent: SavedAgent, draft: Draft, opened: Article | None,
 
 
 def _leave(agent: SavedAgent, draft: Draft) -> None:
-    """From a dialog, which draws the screen again by itself."""
+    """The caller draws the screen again."""
     draft.forget()
     st.query_params.from_dict({"agent": agent.id})

@@ -1,6 +1,6 @@
 """A suite's pass mark, models and held-out share."""
 
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import streamlit as st
 
@@ -9,6 +9,7 @@ from core.files.suites import write_suite_zip
 from core.records.suite import SavedSuite
 from core.workspace import Actor, suites
 from pages.parts import uploads, widgets
+from pages.parts.conflicts import as_opened
 
 T = TypeVar("T")
 
@@ -16,13 +17,6 @@ _DELETING = (
     "It leaves the list for good, and can no longer be opened or run. "
     "Nothing is erased: its prompts, cases and past results stay stored in the workspace."
 )
-
-
-def as_opened(submit_key: str, current: T) -> T:
-    """What a form was filled from. While it is being submitted, that is not what is stored by now."""
-    if not st.session_state.get(submit_key):
-        st.session_state[f"{submit_key}-opened"] = current
-    return cast(T, st.session_state[f"{submit_key}-opened"])
 
 
 def draw(actor: Actor, suite: SavedSuite) -> None:

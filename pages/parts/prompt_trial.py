@@ -12,7 +12,7 @@ from core.records.suite import NO, YES, Case, OutputField, SavedSuite
 from core.records.suite_run import CaseOutcome
 from core.workspace import Actor, suite_runs, suites
 from pages.parts import text, widgets
-from pages.parts.prompt_settings import as_opened
+from pages.parts.conflicts import as_opened
 from pages.parts.text import md
 
 

@@ -13,7 +13,7 @@ from core.runs.facts import FOLLOWED_FOR
 from core.runs.report import Report, TestReport, blame, still_standing
 from core.workspace import Actor, agents, tests
 from pages.parts import test_editor, text, widgets
-from pages.parts.screens import go, link
+from pages.parts.screens import article_address, go, link
 from pages.parts.text import md, when
 
 _SHOWN_AT_MOST = 5
@@ -103,7 +103,7 @@ def _stale_facts(actor: Actor, report: Report) -> None:
         ids = {article.key: article.id for article in agents.spec(actor, agent_id, report.run.version).articles}
         with st.container(horizontal=True):
             for key, title in list(fact.titles_by_key.items())[: 2 * _SHOWN_AT_MOST]:
-                link("knowledge", md(title), "menu_book", agent=agent_id, article=title, id=ids.get(key, ""))
+                link("knowledge", md(title), "menu_book", **article_address(agent_id, title, ids.get(key, "")))
             for title in fact.settings:
                 link("agent", md(title.capitalize()), "smart_toy", agent=agent_id)
             for test in [test for test in report.tests if test.name in fact.passing_tests][: 2 * _SHOWN_AT_MOST]:

@@ -57,3 +57,8 @@ def go(name: str, **query: str) -> None:
 def link(name: str, label: str, icon: str = "", **query: str) -> None:
     """`label` is Markdown. It is a real link, so it can be copied or opened in a new tab."""
     st.page_link(page(name), label=label, icon=f":material/{icon}:" if icon else "", query_params=query)
+
+
+def article_address(agent_id: str, title: str, article_id: str) -> dict[str, str]:
+    """One for each article, because its unsaved text is found by it."""
+    return {"agent": agent_id, "article": title} | ({"id": article_id} if article_id else {})

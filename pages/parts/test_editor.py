@@ -1,5 +1,7 @@
 """The form for one test. Any screen can open it, filled in."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.authoring.exact import as_exact, parse_exact, without_model
@@ -52,7 +54,7 @@ def draw(actor: Actor, agent: SavedAgent, form: Form) -> None:
         _temperaments(agent, form)
     with above:
         _what_it_needs(actor, agent, form)
-    if _settle(actor, form, form.conflict) if form.conflict else _save_or_cancel(actor, form):
+    if _save_pressed(actor, form):
         form.refusal = _try_to_save(actor, form)
         # Drawn again, to open the sections that hold a refused field, or to offer the choice in a conflict.
         st.rerun()
@@ -73,21 +75,15 @@ def _follow_saved_test(actor: Actor, form: Form) -> None:
             form.refill(saved.test.model_dump())
 
 
-def _save_or_cancel(actor: Actor, form: Form) -> bool:
+def _save_pressed(actor: Actor, form: Form) -> bool:
+    if form.conflict:
+        mine, leave = test_fields.in_words(form.values), partial(_close, actor, form)
+        return conflicts.keeps_mine(form.conflict, lambda saved: test_fields.in_words(saved.test), mine, form.id, leave)
     with st.container(horizontal=True):
         save, cancel = st.button("Save", type="primary"), st.button("Cancel")
     if cancel:
         _cancel(actor, form)
     return save
-
-
-def _settle(actor: Actor, form: Form, conflict: Overtaken) -> bool:
-    """Returns whether to save over theirs."""
-    theirs = conflict.theirs and test_fields.in_words(conflict.theirs.test)
-    chosen = conflicts.choice(str(conflict), theirs, test_fields.in_words(form.values), form.id)
-    if chosen == "theirs":
-        _close(actor, form)
-    return chosen == "mine"
 
 
 def _proposed_change(form: Form) -> None:

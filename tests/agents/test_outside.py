@@ -232,6 +232,12 @@ async def test_nothing_happened_if_a_field_was_seen_empty_or_is_known_to_be_left
     assert (await chat(endpoint, script="One\nTwo", must_not_use="refund", expect_handoff="none")).verdict == "pass"
 
 
+@pytest.mark.parametrize("none", [None, False])
+async def test_a_path_through_an_empty_field_means_none(chat, server, none):
+    server.answer = {**server.answer, "human": none}
+    assert (await chat({"handoff": "human.reason"}, expect_handoff="none")).verdict == "pass"
+
+
 async def test_a_misspelt_tool_of_an_agent_built_here_is_an_error(played):
     assert (await played({"actions": [{"name": "refund"}]}, must_not_use="refnud")).verdict == "error"
 

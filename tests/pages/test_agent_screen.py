@@ -6,6 +6,7 @@ from core.records.base import now
 from core.records.chat import Message
 from core.workspace import agents, handoffs, secrets
 from tests.fakes.provider import failure, in_turn
+from tests.fakes.recorder import Recorder
 from tests.support import ROOT, asks
 
 STATEMENT = "This is a test instance, and nothing that it does is real"
@@ -196,3 +197,24 @@ def test_a_failed_result_opens_in_the_playground_and_is_asked_again_after_an_edi
     assert "14 days" in shown.text
     agent.write("Returns", "Returns take 30 days.")
     assert "30 days" in shown.click("Ask again").text and "14 days" not in shown.text
+
+
+def test_a_second_tab_shows_what_was_typed_in_the_first_and_does_not_undo_it(screen, owner, shop):
+    agent = shop()
+    first = screen(owner, "agent", agent=agent.id).fill("Instructions", "Be brief.").run()
+    second = screen(owner, "agent", agent=agent.id)
+    first.fill("Instructions", "Be brief and kind.").run()
+    second.run().click("Save")
+    assert agent.agent.settings.instructions == "Be brief and kind."
+
+
+def test_coming_back_after_a_test_message_keeps_the_reply_field(screen, owner, shop):
+    with Recorder() as bot:
+        bot.answer = {"answer": "The likelier reply.", "ours": "Hi"}
+        agent = shop(
+            kind="http", endpoint={"url": bot.address, "body": BOT["body"], "reply": "ours", "test_instance": True}
+        )
+        typed = screen(owner, "agent", agent=agent.id).fill("Names of its tools", "refund")
+        assert "Which of these is the reply?" in typed.click("Send a test message").text
+    screen(owner, "agent", agent=agent.id).click("Save connection")
+    assert (agent.agent.settings.endpoint.reply, agent.agent.settings.endpoint.tool_names) == ("ours", ("refund",))

@@ -44,14 +44,24 @@ def test_an_outage_is_no_check_however_often_it_comes(shop, connected, monkeypat
         assert "The latest run does not count as a check, because of its errors." in state(past.shop)
 
 
-def test_a_new_test_has_to_err_twice_before_that_is_not_taken_for_an_outage(shop, connected, monkeypatch):
+def test_nor_is_one_that_hits_only_tests_that_never_had_a_verdict(shop, connected, monkeypatch):
     past = Past.create(shop, connected, monkeypatch, "a")
     past.run()
     past.shop.set(instructions="Be brief.")
     past.add("b")
-    for said in ("The instructions changed", "No changes"):
+    for _ in range(2):
         past.run(erring="b")
-        assert state(past.shop).startswith(said)
+        assert state(past.shop).startswith("The instructions changed")
+
+
+def test_a_test_of_a_tool_that_was_removed_does_not_block_every_later_check(shop, connected):
+    agent = shop(
+        [asks("Glad", must_say="glad"), asks("No refund", must_not_use="refund")], actions=[{"name": "refund"}]
+    )
+    assert agent.run().run.complete
+    agent.set(actions=[])
+    agent.run(changed=True)
+    assert state(agent) == "No changes since the last check, just now. The last check had 1 error."
 
 
 def test_edits_are_noticed_after_a_first_run_of_nothing_but_errors(shop, connected, monkeypatch):

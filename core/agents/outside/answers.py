@@ -82,10 +82,19 @@ def _parsed(raw: str, scrub: Scrubber) -> Any:
         return scrub.text(raw)
 
 
+class _Empty(list[Any]):
+    """Stands for null or false. Any path through it leads to it."""
+
+    def get(self, _field: str) -> "_Empty":
+        return self
+
+
 def _nulls_emptied(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _nulls_emptied(item) for key, item in value.items()}
-    return [_nulls_emptied(item) for item in value or ()] if isinstance(value, list | None) else value
+    if isinstance(value, list):
+        return [_nulls_emptied(item) for item in value]
+    return _Empty() if value is None or value is False else value
 
 
 def _events(stream: str) -> Iterator[tuple[str, str]]:

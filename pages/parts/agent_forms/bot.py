@@ -43,7 +43,7 @@ def draw(actor: Actor, draft: Draft, problems: widgets.Problems, name: str) -> C
         return {**fields.typed, "endpoint": _endpoint(endpoint.typed, opening.typed)}
 
     if not fields.locked:
-        _trial(actor, draft, problems, read, f"{endpoint.key}-reply")
+        _trial(actor, draft, problems, read, endpoint)
     if fields.typed["kind"] == "http":
         hint = "Where the reply stands in the bot's answer. Send a test message to pick it."
         endpoint.line("reply", "Reply field", "data.answer", hint)
@@ -137,7 +137,7 @@ def _endpoint(typed: Json, opening: Json) -> Json:
     }
 
 
-def _trial(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[[], Json], reply_key: str) -> None:
+def _trial(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[[], Json], endpoint: Fields) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         message = st.text_input("Test message", "Hello, what can you help me with?", key=f"{draft.key}-message")
         send = st.button("Send a test message", icon=":material/send:")
@@ -146,10 +146,10 @@ def _trial(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callabl
         with problems.shown(), st.spinner("Waiting for the bot…"):
             draft.held["trial"] = connecting.try_bot(actor, draft.agent_id or None, draft.edited(read()), message)
     if trial := draft.held.get("trial"):
-        _answer(trial, reply_key)
+        _answer(trial, endpoint)
 
 
-def _answer(trial: Trial, reply_key: str) -> None:
+def _answer(trial: Trial, endpoint: Fields) -> None:
     if trial.absent:
         said = f"This answer has nothing at {listed([*trial.absent])}."
         widgets.toned("unsure", f"{said} Check the spelling with a message that should report some.")
@@ -162,8 +162,9 @@ def _answer(trial: Trial, reply_key: str) -> None:
     elif list(trial.replies) == [""]:
         right.success(md(f"It replied: {shorten(trial.replies[''], 500)}"), icon=":material/check_circle:")
     else:
-        paths, key = list(trial.replies)[:8], f"{reply_key}-pick-{digest(trial.raw)}"
-        chosen = st.session_state[reply_key] = st.session_state.get(reply_key) or paths[0]
+        paths, key = list(trial.replies)[:8], f"{endpoint.key}-pick-{digest(trial.raw)}"
+        chosen = endpoint.show("reply", endpoint.given.get("reply") or "") or paths[0]
+        endpoint.fill("reply", chosen)
         st.session_state[key] = chosen if chosen in paths else None
         right.radio(
             "Which of these is the reply?",
@@ -171,5 +172,5 @@ def _answer(trial: Trial, reply_key: str) -> None:
             None,
             lambda path: f"{md(shorten(trial.replies[path], 90))} :gray[({md(path)})]",
             key,
-            on_change=lambda: st.session_state.update({reply_key: st.session_state[key]}),
+            on_change=lambda: endpoint.fill("reply", st.session_state[key]),
         )

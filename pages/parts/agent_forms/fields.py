@@ -119,14 +119,13 @@ class Fields:
         return replace(self, given=given or {}, key=f"{self.key}-{name}", path=f"{self.path}{name}.", typed={})
 
     def line(self, name: str, label: str, example: str = "", hint: str | None = None) -> str:
-        # Through the session, so that other controls may fill it in too.
-        st.session_state.setdefault(f"{self.key}-{name}", self._start(name, self.given.get(name) or ""))
+        self.show(name, self.given.get(name) or "")
         return str(self._keep(name, st.text_input(label, placeholder=example, **self._common(name, hint))))
 
     def lines(self, name: str, label: str, example: str = "", hint: str | None = None, height: int = 100) -> None:
         given = self.given.get(name) or ""
-        shown = self._start(name, given if isinstance(given, str) else "\n".join(given))
-        self._keep(name, st.text_area(label, shown, height, placeholder=example, **self._common(name, hint)))
+        self.show(name, given if isinstance(given, str) else "\n".join(given))
+        self._keep(name, st.text_area(label, height=height, placeholder=example, **self._common(name, hint)))
 
     def headers(self) -> None:
         hint = "One a line. In place of a key, write `${NAME}` and save the key as a secret in Settings."
@@ -139,25 +138,31 @@ class Fields:
 
     def number(self, name: str, label: str, example: str, hint: str | None = None, **limits: Any) -> None:
         # With None as the starting value, the field can be emptied again.
-        st.session_state.setdefault(f"{self.key}-{name}", self._start(name, self.given.get(name)))
+        self.show(name, self.given.get(name))
         self._keep(name, st.number_input(label, value=None, placeholder=example, **limits, **self._common(name, hint)))
 
     def choice(self, name: str, label: str, labels: Mapping[Any, str], hint: str | None = None) -> Any:
         options = list(labels)
-        chosen = self._start(name, self.given[name] if self.given.get(name) in options else next(iter(options), None))
-        index = options.index(chosen) if chosen in options else 0
-        return self._keep(name, st.selectbox(label, options, index, labels.__getitem__, **self._common(name, hint)))
+        self.show(name, self.given[name] if self.given.get(name) in options else next(iter(options), None))
+        return self._keep(name, st.selectbox(label, options, 0, labels.__getitem__, **self._common(name, hint)))
 
     def switch(self, name: str, label: str, hint: str | None = None) -> bool:
-        ticked = self._start(name, bool(self.given.get(name)))
-        return bool(self._keep(name, st.checkbox(label, ticked, **self._common(name, hint))))
+        self.show(name, bool(self.given.get(name)))
+        return bool(self._keep(name, st.checkbox(label, **self._common(name, hint))))
 
-    def _start(self, name: str, given: object) -> Any:
-        """What the field holds when it comes on screen."""
-        if not self.draft:
-            return given
+    def show(self, name: str, given: object) -> Any:
+        """What the field is about to hold. The draft decides, because another tab may have typed since."""
         key = f"{self.key}-{name}"
-        return self.draft.last.setdefault(key, self.draft.first.setdefault(key, given))
+        if not self.draft:
+            return st.session_state.setdefault(key, given)
+        held = self.draft.last.setdefault(key, self.draft.first.setdefault(key, given))
+        if key not in st.session_state or st.session_state[key] != held:
+            st.session_state[key] = held
+        return held
+
+    def fill(self, name: str, value: object) -> None:
+        if self.draft:
+            self.draft.note(f"{self.key}-{name}", None, value)
 
     def _common(self, name: str, hint: str | None) -> Json:
         key = f"{self.key}-{name}"
@@ -166,15 +171,11 @@ class Fields:
             "help": hint,
             "disabled": self.locked,
             # A click that leaves a field may leave the screen too, and then the form is not drawn again.
-            "on_change": lambda: self._note(name, st.session_state[key]),
+            "on_change": lambda: self.fill(name, st.session_state[key]),
         }
 
-    def _note(self, name: str, value: object) -> None:
-        if self.draft:
-            self.draft.note(f"{self.key}-{name}", None, value)
-
     def _keep(self, name: str, value: object) -> object:
-        self._note(name, value)
+        self.fill(name, value)
         self.typed[name] = value
         self.problems.beside(self.path + name)
         return value

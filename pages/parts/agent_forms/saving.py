@@ -55,14 +55,8 @@ def item(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[
     if not (draft.conflict and mine):
         if _save_pressed(draft, f"Save {setting[:-1]}", closes=True):
             save(draft.held["item"])
-        return
-    theirs = draft.conflict.theirs
-    match conflicts.choice(str(draft.conflict), theirs and in_words(theirs), in_words(mine), draft.key):
-        case "mine":
-            save(theirs)
-        case "theirs":
-            draft.close()
-            st.rerun()
+    elif conflicts.keeps_mine(draft.conflict, in_words, in_words(mine), draft.key, draft.close):
+        save(draft.conflict.theirs)
 
 
 def _save_pressed(draft: Draft, label: str, *, closes: bool = False) -> bool:
