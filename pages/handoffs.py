@@ -35,13 +35,13 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
 def _tabs() -> Sequence[TabContainer]:
     """The address says which is open. The browser reopens a key's last tab, so a link to another needs a new key."""
     wanted = view if (view := st.query_params.get("view", "")) in _VIEWS else "Inbox"
-    last, key = st.session_state.get(_LAST_OPEN, ("", ""))
-    if wanted != last:
-        key = new_id()
-        st.session_state[_LAST_OPEN] = wanted, key
+    # Another default would make it another widget, and a quick second click would reach one that is gone.
+    last, first, key = st.session_state.get(_LAST_OPEN, ("", "", ""))
+    if wanted != last or key not in st.session_state:
+        _, first, key = st.session_state[_LAST_OPEN] = wanted, wanted, new_id()
 
     def follow() -> None:
         st.query_params["view"] = st.session_state[key]
-        st.session_state[_LAST_OPEN] = st.session_state[key], key
+        st.session_state[_LAST_OPEN] = st.session_state[key], first, key
 
-    return st.tabs(list(_VIEWS), default=wanted, key=key, on_change=follow)
+    return st.tabs(list(_VIEWS), default=first, key=key, on_change=follow)

@@ -105,7 +105,8 @@ async def show(label, act, before=None):
         if before:
             await before()
         times.append(await act())
-    print(f"{median(filter(None, times)) * 1000:5.0f} ms  {label}", flush=True)
+    timed = list(filter(None, times))
+    print(f"{median(timed) * 1000:5.0f} ms  {label}" if timed else f"    gone  {label}", flush=True)
 
 
 async def click_to_last_result(tab, agent_id):
