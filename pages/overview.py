@@ -36,7 +36,7 @@ def draw(actor: Actor) -> None:
     st.fragment(_watch, run_every=_SECONDS_WHEN_RUNNING if running else _SECONDS_WHEN_IDLE)(actor, stamps)
 
 
-def _watch(actor: Actor, as_drawn: dict[str, str]) -> None:
+def _watch(actor: Actor, as_drawn: object) -> None:
     """Draws the screen again when a run starts or ends, or someone changes an agent."""
     if overview.stamps(actor) != as_drawn:
         st.rerun()

@@ -1,11 +1,16 @@
 """An agent's knowledge."""
 
+from functools import lru_cache
+
 from pydantic import Field
 
 from core.records.base import Record, Text
 from core.records.text import fold
 
 MAX_ARTICLES = 20_000
+
+# Each save compares the keys of all articles, several times.
+_folded = lru_cache(maxsize=MAX_ARTICLES)(fold)
 
 
 class Article(Record):
@@ -17,7 +22,7 @@ class Article(Record):
     @property
     def key(self) -> str:
         """What makes two articles the same one, across versions."""
-        return f"#{self.id}" if self.id else fold(self.title)
+        return f"#{self.id}" if self.id else _folded(self.title)
 
 
 class Passage(Record):

@@ -29,7 +29,7 @@ def edits_between(old: AgentSpec, new: AgentSpec) -> list[Edit]:
     edits = [
         Edit(part="article", key=key, title=article.title, how="changed" if key in before else "added")
         for key, article in after.items()
-        if before.get(key) != article
+        if before.get(key) is not article and before.get(key) != article
     ]
     edits += [
         Edit(part="article", key=key, title=a.title, how="removed") for key, a in before.items() if key not in after

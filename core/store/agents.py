@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from core.records.agent import AgentSpec
-from core.records.article import Article
+from core.records.article import MAX_ARTICLES, Article
 from core.records.base import digest, new_id, now
 from core.records.errors import NotFound
 from core.records.saved import SavedAgent, Version
 from core.store.database import AMONG, Database, among, until_edited
+
+_in_memory: WeakValueDictionary[str, Article] = WeakValueDictionary()
 
 
 @until_edited
@@ -33,7 +36,7 @@ def create(db: Database, spec: AgentSpec, author: str, note: str) -> str:
 
 
 def add_version(db: Database, agent_id: str, spec: AgentSpec, author: str, note: str) -> None:
-    articles = {digest([article.id, article.title, article.body]): article for article in spec.articles}
+    articles = {_hash(article): article for article in spec.articles}
     with db.transaction():
         stored = {
             row["hash"] for row in db.rows(f"SELECT hash FROM articles WHERE hash IN {AMONG}", among([*articles]))
@@ -43,6 +46,11 @@ def add_version(db: Database, agent_id: str, spec: AgentSpec, author: str, note:
         version = Version(number=number, author=author, note=note, created_at=now()).as_json()
         contents = {"settings": spec.settings.as_json(), "article_hashes": list(articles)}
         db.insert("versions", [{"id": new_id(), "agent_id": agent_id, **version, **contents}])
+
+
+@lru_cache(maxsize=MAX_ARTICLES)
+def _hash(article: Article) -> str:
+    return digest([article.id, article.title, article.body])
 
 
 def versions(db: Database, agent_id: str) -> list[Version]:
@@ -61,9 +69,18 @@ def spec(db: Database, agent_id: str, number: int) -> AgentSpec:
 @lru_cache(maxsize=32)
 def _spec(db: Database, version_id: str) -> AgentSpec:
     [version] = db.rows("SELECT settings, article_hashes FROM versions WHERE id = ?", version_id)
-    rows = db.rows(f"SELECT * FROM articles WHERE hash IN {AMONG}", among(version["article_hashes"]))
-    articles = {row["hash"]: Article(id=row["id"], title=row["title"], body=row["body"]) for row in rows}
+    articles = articles_by_hash(db, version["article_hashes"])
     return AgentSpec(settings=version["settings"], articles=tuple(map(articles.__getitem__, version["article_hashes"])))
+
+
+def articles_by_hash(db: Database, hashes: Sequence[str]) -> dict[str, Article]:
+    """Versions share their articles in memory as they do on disk, so a new version reads only what it changed."""
+    found = {key: article for key in hashes if (article := _in_memory.get(key))}
+    unread = [key for key in hashes if key not in found]
+    for row in db.rows(f"SELECT * FROM articles WHERE hash IN {AMONG}", among(unread)):
+        key = row.pop("hash")
+        found[key] = _in_memory[key] = Article.model_validate(row)
+    return found
 
 
 def mark_checked(db: Database, agent_id: str, version: int) -> None:

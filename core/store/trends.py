@@ -1,15 +1,16 @@
 """Results added up over many runs. It is quick enough to need no stored totals."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from core.records.change import Change
 from core.records.outcome import Tally
 from core.records.run import Spending
 from core.records.trend import Cell, ReplyTime, Totals, Trouble
-from core.store.database import AMONG, Database, among
+from core.store.database import AMONG, Database, among, until_edited
 from core.store.journal import PAID, SPENDING
 from core.store.runs import TALLY
 
@@ -140,13 +141,28 @@ def spending(db: Database, run_ids: Sequence[str]) -> dict[str, list[Spending]]:
     return dict(by_run)
 
 
-def stamps(db: Database) -> dict[str, str]:
-    """For each agent, a value that changes with its version, its tests, its runs, its schedule and any override."""
-    sql = """SELECT id, string_agg(mark, ' ' ORDER BY mark) AS stamp FROM (
-                SELECT id, concat(version, '/', checked_version) AS mark FROM agents
-                UNION ALL SELECT agent_id, count(*)::TEXT FROM revisions GROUP BY 1
-                UNION ALL SELECT subject_id, bit_xor(hash(id, status, finished_at))::TEXT FROM runs GROUP BY 1
-                UNION ALL SELECT agent_id, bit_xor(hash(id, verdict))::TEXT FROM results WHERE overridden GROUP BY 1
-                UNION ALL SELECT replace(key, 'schedule/', ''), value::TEXT FROM settings WHERE key LIKE 'schedule/%'
+class Stamp(NamedTuple):
+    setup: str = ""
+    """Changes with an agent's version, its tests and its schedule."""
+    runs: str = ""
+    """Changes with its runs, and with any override."""
+
+
+def stamp(db: Database, agent_id: str) -> Stamp:
+    return stamps(db).get(agent_id, Stamp())
+
+
+@until_edited
+def stamps(db: Database) -> Mapping[str, Stamp]:
+    """By agent id."""
+    sql = """SELECT id, string_agg(mark, ' ' ORDER BY mark) FILTER (NOT of_runs) AS setup,
+                        coalesce(string_agg(mark, ' ' ORDER BY mark) FILTER (of_runs), '') AS runs FROM (
+                SELECT id, false AS of_runs, concat(version, '/', checked_version) AS mark FROM agents
+                UNION ALL SELECT agent_id, false, count(*)::TEXT FROM revisions GROUP BY 1
+                UNION ALL SELECT replace(key, 'schedule/', ''), false, value::TEXT FROM settings
+                          WHERE key LIKE 'schedule/%'
+                UNION ALL SELECT subject_id, true, bit_xor(hash(id, status, finished_at))::TEXT FROM runs GROUP BY 1
+                UNION ALL SELECT agent_id, true, bit_xor(hash(id, verdict))::TEXT FROM results
+                          WHERE overridden GROUP BY 1
              ) WHERE id IN (SELECT id FROM agents WHERE NOT deleted) GROUP BY id ORDER BY id"""
-    return {row["id"]: row["stamp"] for row in db.rows(sql)}
+    return {row.pop("id"): Stamp(**row) for row in db.rows(sql)}

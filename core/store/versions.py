@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from core.records.agent import AgentSettings, AgentSpec
-from core.records.article import Article
 from core.records.errors import NotFound
-from core.store.database import AMONG, Database, among
+from core.store.agents import articles_by_hash
+from core.store.database import Database
 
 
 def differences(db: Database, agent_id: str, pairs: Sequence[tuple[int, int]]) -> list[tuple[AgentSpec, AgentSpec]]:
@@ -17,8 +17,7 @@ def differences(db: Database, agent_id: str, pairs: Sequence[tuple[int, int]]) -
         raise NotFound(f"This agent has no version {min(missing)}.")
     held = {number: set(row["article_hashes"]) for number, row in stored.items()}
     wanted = [key for old, new in pairs for key in held[old] ^ held[new]]
-    rows = db.rows(f"SELECT * FROM articles WHERE hash IN {AMONG}", among(wanted))
-    articles = {row.pop("hash"): Article.model_validate(row) for row in rows}
+    articles = articles_by_hash(db, wanted)
 
     def without(number: int, other: int) -> AgentSpec:
         own = tuple(articles[key] for key in stored[number]["article_hashes"] if key not in held[other])

@@ -17,6 +17,7 @@ from core.runs.report import Tone
 from core.runs.trends import on_the_trend
 from core.store import runs as stored_runs
 from core.store import trends
+from core.store.trends import Stamp
 from core.workspace import agents, models, runs, schedules, tests
 from core.workspace.access import Actor, needs
 from core.workspace.opened import Workspace
@@ -26,21 +27,16 @@ RUNS_SHOWN = 20
 
 @dataclass(frozen=True)
 class LastRun:
-    """What the latest run of all tests said, and what has happened to the tests and model since the last check."""
+    """What the latest run of all tests said, and what the last check tested."""
 
     run: Run
     tone: Tone
     headline: str
     movement: str
     """Against the run before; empty if there is none."""
-    tests_changed: int
-    """Added, edited or deleted since."""
+    revisions_tested: Mapping[str, int]
+    """By test id."""
     model_tested: str
-    model_now: str
-
-    @property
-    def model_changed(self) -> bool:
-        return bool(self.model_tested and self.model_now) and self.model_tested != self.model_now
 
 
 @dataclass(frozen=True)
@@ -48,6 +44,9 @@ class Standing:
     agent: SavedAgent
     test_count: int
     last: LastRun | None
+    tests_changed: int
+    """Added, edited or deleted since the last check."""
+    model_now: str
     recent: list[Run]
     """Runs of all tests, oldest first."""
     running: Run | None
@@ -64,12 +63,16 @@ class Standing:
     @property
     def has_changes(self) -> bool:
         """Whether the latest run may no longer hold."""
-        last = self.last
-        return bool(last and (self.unchecked or self.notes or last.model_changed or last.tests_changed))
+        return bool(self.last and (self.unchecked or self.notes or self.model_changed or self.tests_changed))
+
+    @property
+    def model_changed(self) -> bool:
+        tested = self.last.model_tested if self.last else ""
+        return bool(tested and self.model_now) and tested != self.model_now
 
 
 @needs("viewer")
-def stamps(actor: Actor) -> dict[str, str]:
+def stamps(actor: Actor) -> Mapping[str, Stamp]:
     """By agent id, oldest agent first. While an agent's stamp stays the same, so does its standing."""
     return trends.stamps(actor.db)
 
@@ -80,7 +83,7 @@ def has_model(actor: Actor) -> bool:
 
 
 @needs("viewer")
-def standings(actor: Actor, stamps: Mapping[str, str]) -> Iterator[Standing]:
+def standings(actor: Actor, stamps: Mapping[str, Stamp]) -> Iterator[Standing]:
     """For the agents in `stamps`, one at a time, so that a screen can show each as it comes."""
     connection = models.connection(actor.workspace)
     return (_standing(actor.workspace, agent_id, stamp, connection) for agent_id, stamp in stamps.items())
@@ -88,7 +91,7 @@ def standings(actor: Actor, stamps: Mapping[str, str]) -> Iterator[Standing]:
 
 @needs("viewer")
 def standing(actor: Actor, agent_id: str) -> Standing:
-    return next(standings(actor, {agent_id: trends.stamps(actor.db).get(agent_id, "")}))
+    return next(standings(actor, {agent_id: trends.stamp(actor.db, agent_id)}))
 
 
 def read_ahead(workspace: Workspace) -> None:
@@ -100,19 +103,22 @@ def read_ahead(workspace: Workspace) -> None:
 
 
 @lru_cache(maxsize=256)
-def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Connection) -> Standing:
+def _standing(workspace: Workspace, agent_id: str, stamp: Stamp, connection: Connection) -> Standing:
     """Kept, because it reads a whole run, and everybody opens the overview."""
     actor = Actor.local(workspace)
     agent, every = agents.get(actor, agent_id), stored_runs.recent(actor.db, agent_id)
     revisions = {saved.id: saved.revision for saved in tests.every(actor, agent_id)}
     whole, check = on_the_trend(every), last_check(actor.db, every)
-    recent = whole[-RUNS_SHOWN:]
     newest = next((run for run in every if run.whole), None)
+    last = _last_run(workspace, stamp.runs, tuple(whole[-2:]), check or whole[0]) if whole else None
+    differing = revisions.items() ^ last.revisions_tested.items() if last else set()
     return Standing(
         agent=agent,
         test_count=len(revisions),
-        last=_last_run(actor, agent, recent, check or whole[0], revisions, connection) if recent else None,
-        recent=recent,
+        last=last,
+        tests_changed=len({test_id for test_id, _ in differing}),
+        model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",
+        recent=whole[-RUNS_SHOWN:],
         running=next((run for run in every if run.status == "running"), None),
         cut_short=newest if newest and newest.status in ("cancelled", "interrupted") else None,
         unchecked=agents.unchecked_edits(actor, agent),
@@ -123,20 +129,19 @@ def _standing(workspace: Workspace, agent_id: str, _stamp: str, connection: Conn
     )
 
 
-def _last_run(
-    actor: Actor, agent: SavedAgent, recent: list[Run], since: Run, revisions: dict[str, int], connection: Connection
-) -> LastRun:
-    report = runs.report(actor, recent[-1].id)
+@lru_cache(maxsize=256)
+def _last_run(workspace: Workspace, _runs_stamp: str, last_two: tuple[Run, ...], since: Run) -> LastRun:
+    """Kept apart, so that an edit to the agent does not have its runs read again."""
+    actor = Actor.local(workspace)
+    report = runs.report(actor, last_two[-1].id)
     played = [test.repeats[0] for test in runs.report(actor, since.id).tests]
-    differing = revisions.items() ^ {(result.test_id, result.revision) for result in played}
     return LastRun(
         run=report.run,
         tone=report.tone,
         headline=report.headline,
-        movement=_movement(pair_up(actor.db, recent[-2], recent[-1])) if len(recent) > 1 else "",
-        tests_changed=len({test_id for test_id, _ in differing}),
+        movement=_movement(pair_up(actor.db, last_two[0], last_two[1])) if len(last_two) > 1 else "",
+        revisions_tested={result.test_id: result.revision for result in played},
         model_tested=max((result.agent_model for result in played), default=""),
-        model_now=connection.model_for("agent", agent.settings.model) if agent.settings.kind == "llm" else "",
     )
 
 

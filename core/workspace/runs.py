@@ -1,6 +1,7 @@
 """Running an agent's tests, and reading what came of it."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from core.agents import can_play, refusal_to_run
 from core.records.base import Json
@@ -14,7 +15,7 @@ from core.runs.checks import unchecked_since
 from core.runs.estimate import Estimate, dollars, estimate, price
 from core.runs.plan import ChatPlan
 from core.runs.report import Report, TestReport, report_of
-from core.store import agents, journal, results, runs, tests
+from core.store import Database, agents, journal, results, runs, tests, trends
 from core.workspace import jobs, local_model, models
 from core.workspace.access import Actor, needs
 from core.workspace.agents import note_change
@@ -108,8 +109,13 @@ def spending(actor: Actor, run_id: str) -> list[Spending]:
 def coverage(actor: Actor, agent_id: str) -> dict[str, list[str]]:
     """For each article key, the names of the tests whose latest judged chat was given it."""
     names = {saved.id: saved.test.name for saved in tests.current(actor.db, agent_id)}
-    reached = results.coverage(actor.db, agent_id, list(names))
+    reached = _reached(actor.db, agent_id, trends.stamp(actor.db, agent_id).runs, tuple(names))
     return {article: [names[test_id] for test_id in test_ids] for article, test_ids in reached.items()}
+
+
+@lru_cache(maxsize=32)
+def _reached(db: Database, agent_id: str, _runs_stamp: str, test_ids: tuple[str, ...]) -> dict[str, list[str]]:
+    return results.coverage(db, agent_id, test_ids)
 
 
 def run_details(agent: SavedAgent, title: str, version: int, whole: bool, planned: int) -> Json:

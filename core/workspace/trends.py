@@ -39,11 +39,11 @@ def tags(actor: Actor, agent_id: str) -> list[str]:
 @needs("viewer")
 def trend(actor: Actor, agent_id: str, scope: Scope, zone: tzinfo = UTC) -> Trend:
     """`zone` is the reader's, and decides where one day ends."""
-    return _trend(actor.workspace, agent_id, trends.stamps(actor.db).get(agent_id), scope, zone)
+    return _trend(actor.workspace, agent_id, trends.stamp(actor.db, agent_id), scope, zone)
 
 
 @lru_cache(maxsize=32)
-def _trend(workspace: Workspace, agent_id: str, _stamp: str | None, scope: Scope, zone: tzinfo) -> Trend:
+def _trend(workspace: Workspace, agent_id: str, _stamp: trends.Stamp, scope: Scope, zone: tzinfo) -> Trend:
     """Kept, because each click on the History screen asks for it again."""
     actor = Actor.local(workspace)
     return trend_of(actor.db, chat_runs(actor, agent_id), scope, _tagged(actor, agent_id, scope), zone)

@@ -86,8 +86,8 @@ def _changes(standing: Standing, last: LastRun) -> list[str]:
     if notes := standing.notes:
         more = f", and {len(notes) - 1} more" if len(notes) > 1 else ""
         said.append(f'Not checked yet: "{shorten(notes[0], 100)}"{more}.')
-    if last.model_changed:
-        said.append(f"The model is now {last.model_now}, but {last.model_tested} was tested.")
-    if last.tests_changed:
-        said.append(f"{counted(last.tests_changed, 'test')} added, edited or deleted {since}.")
+    if standing.model_changed:
+        said.append(f"The model is now {standing.model_now}, but {last.model_tested} was tested.")
+    if standing.tests_changed:
+        said.append(f"{counted(standing.tests_changed, 'test')} added, edited or deleted {since}.")
     return said
