@@ -8,7 +8,7 @@ from core.records.run import Run
 from core.records.saved import SavedAgent, Version
 from core.records.text import counted, shorten
 from core.runs.edits import describe, that_matter
-from core.workspace import Actor, agents, previews, versions
+from core.workspace import Actor, agents, previews, trends, versions
 from pages.parts import text, widgets
 from pages.parts.screens import link
 from pages.parts.text import md, when
@@ -28,7 +28,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     with listing:
         _listing(actor, agent, list(every.values()), chosen)
     with detail:
-        _about(actor, agent, chosen, versions.tested(actor, agent.id).get(chosen.number))
+        _about(actor, agent, chosen, trends.by_version(actor, agent.id).get(chosen.number))
         _changes(actor, agent, chosen, every)
 
 

@@ -4,6 +4,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from threading import RLock
 
 from core.cli import INCOMPLETE, NOTHING_RAN
 from core.cli.client import Client
@@ -57,6 +58,8 @@ def _follow(client: Client, run: Json, notice: Callable[[], str] | None) -> None
     """Shows a progress bar until the run ends. Ctrl-C cancels the run."""
     from tqdm import tqdm
 
+    # Its own lock is for several processes, and slow to make.
+    tqdm.set_lock(RLock())
     path = f"/runs/{run['id']}"
     # A log file gets a line now and then, not a moving bar.
     pause = 0.1 if sys.stderr.isatty() else 10

@@ -59,6 +59,9 @@ class ModelClient:
         if not _is_an_address(self.endpoint.url):
             raise RunStopped("The model service's address is not one. It should look like https://host/v1.")
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
+        local = _on_this_computer(self.endpoint.url)
+        # Such calls never meet a certificate, and the trusted ones are slow to load.
+        plain_and_local = local and urlsplit(self.endpoint.url).scheme == "http"
         return openai.AsyncOpenAI(
             base_url=self.endpoint.url,
             api_key=self.endpoint.key or "none",
@@ -66,7 +69,7 @@ class ModelClient:
             timeout=openai.Timeout(None, connect=10),
             # The usual transport takes twice the time for each call, and more as connections grow.
             http_client=openai.DefaultAioHttpClient(
-                follow_redirects=False, limits=limits, trust_env=not _on_this_computer(self.endpoint.url)
+                follow_redirects=False, limits=limits, trust_env=not local, verify=not plain_and_local
             ),
         )
 

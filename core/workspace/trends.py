@@ -11,7 +11,7 @@ from core.records.trend import Cell, ReplyTime, Scope, Trouble
 from core.reports.trends import trend_page
 from core.runs.estimate import price
 from core.runs.pairs import Pairing, pair_up
-from core.runs.trends import Trend, trend_of
+from core.runs.trends import Trend, on_the_trend, trend_of
 from core.store import runs, trends
 from core.store.trends import Slice
 from core.workspace import agents, tests
@@ -115,3 +115,9 @@ def _tagged(actor: Actor, agent_id: str, scope: Scope) -> list[str] | None:
 
 def _test_ids(actor: Actor, agent_id: str, scope: Scope) -> list[str]:
     return [saved.id for saved in tests.search(actor, agent_id, tags=scope.tags)]
+
+
+@needs("viewer")
+def by_version(actor: Actor, agent_id: str) -> dict[int, Run]:
+    """The latest run of all tests on each version that has had one."""
+    return {run.version: run for run in on_the_trend(runs.recent(actor.db, agent_id))}

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from core.records.agent import AgentSpec
 from core.records.article import Article
 from core.records.change import Edit
-from core.records.run import Run
 from core.records.text import fold
 from core.runs.edits import edits_between, text_of
-from core.runs.trends import on_the_trend
-from core.store import agents, runs, versions
+from core.store import agents, versions
 from core.workspace.access import Actor, needs
 
 
@@ -37,12 +35,6 @@ def edits_made(actor: Actor, agent_id: str, numbers: Sequence[int]) -> dict[int,
     pairs = [(number - 1, number) for number in numbers if number > 1]
     specs = versions.differences(actor.db, agent_id, pairs)
     return {number: edits_between(*both) for (_, number), both in zip(pairs, specs, strict=True)}
-
-
-@needs("viewer")
-def tested(actor: Actor, agent_id: str) -> dict[int, Run]:
-    """The latest run of all tests on each version that has had one."""
-    return {run.version: run for run in on_the_trend(runs.recent(actor.db, agent_id))}
 
 
 @needs("viewer")

@@ -1,6 +1,7 @@
 import io
 import json
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -137,3 +138,11 @@ def test_a_run_says_as_it_starts_the_most_that_it_may_use(cli, folder, connected
     printed = cli("run", folder([asks("Hello", must_say="glad")], model="gpt-4o"), "--repeat", 10, "--json")
     assert "A run uses at most 10 messages. Estimated cost: $0.01." in printed.err
     assert printed.json["passed"] == 10
+
+
+def test_a_plain_run_loads_no_library_that_it_does_not_use(folder, connected, home):
+    script = "import sys; from core.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, "run", folder([asks("Hello", must_say="glad")])]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert "100% passed" in printed
+    assert {"streamlit", "numpy", "pandas", "rapidfuzz", "openpyxl", "jinja2", "faker"}.isdisjoint(printed.split())

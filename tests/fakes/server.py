@@ -9,6 +9,9 @@ from aiohttp import web
 class LoopbackServer:
     """Serves every request with `async handle(request)`. Use it with `with`."""
 
+    tls = None
+    """An SSL context makes it serve HTTPS."""
+
     def __init__(self, handle=None):
         if handle:
             self.handle = handle
@@ -30,5 +33,5 @@ class LoopbackServer:
         server = web.Server(self.handle, access_log=None, handler_cancellation=True)
         self._runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048).start()
-        self.address = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=2048, ssl_context=self.tls).start()
+        self.address = f"http{'s' if self.tls else ''}://127.0.0.1:{self._runner.addresses[0][1]}"
