@@ -26,6 +26,12 @@ def _typed_text(value: object) -> object:
     return _LINE_END.sub("\n", clean(value)).strip() if isinstance(value, str) else value
 
 
+def _typed_name(value: object) -> object:
+    # People wrap a long name in a spreadsheet's cell.
+    typed = _typed_text(value)
+    return " ".join(filter(None, map(str.strip, typed.split("\n")))) if isinstance(typed, str) else typed
+
+
 def _typed_lines(value: object) -> object:
     items = value if isinstance(value, list | tuple) else [value]
     lines: list[object] = []
@@ -40,7 +46,7 @@ Text = Annotated[str, BeforeValidator(_typed_text)]
 Lines = Annotated[tuple[str, ...], BeforeValidator(_typed_lines)]
 """A list, which may be typed as one item a line."""
 
-Name = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^[^\n]*$"), BeforeValidator(_typed_text)]
+Name = Annotated[str, Field(min_length=1, max_length=80), BeforeValidator(_typed_name)]
 
 
 class FieldsError(ValueError):
@@ -88,8 +94,6 @@ def _cause(problem: ErrorDetails) -> str:
             return "This is required."
         case "string_too_long" | "too_long" if isinstance(problem["input"], str):
             return f"At most {limits['max_length']:,} characters; this has {len(str(problem['input'])):,}."
-        case "string_pattern_mismatch":
-            return "This has a character that is not allowed here."
         case "extra_forbidden":
             return "There is no such setting. Check its spelling."
         case "value_error":

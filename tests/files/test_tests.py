@@ -21,11 +21,7 @@ json_values = st.recursive(
     max_leaves=4,
 )
 tests = st.fixed_dictionaries(
-    {
-        "name": filled.filter(lambda name: "\n" not in name and "\r" not in name),
-        "goal": filled,
-        "success_criteria": st.lists(filled, min_size=1, max_size=3),
-    },
+    {"name": filled, "goal": filled, "success_criteria": st.lists(filled, min_size=1, max_size=3)},
     optional={
         **dict.fromkeys(["customer", "customer_note"], texts),
         **dict.fromkeys(["script", "must_say", "must_not_say", "must_use", "tool_order", "tags"], lists),
@@ -80,6 +76,13 @@ def test_cells_are_read_as_people_type_them():
 @pytest.mark.parametrize("cell", ["- One\n- Two", "•One\n\n• Two", "1. One\n2) Two", "* One\n-Two"])
 def test_bullets_before_criteria_are_dropped(cell):
     assert read(f'name,goal,success_criteria\nA,B,"{cell}"').tests[0].success_criteria == ("One", "Two")
+
+
+def test_a_name_wrapped_in_its_cell_is_one_line():
+    wrapped = 'name,goal,must_say\n"Late \r\n\r\nparcel",B,x\n'
+    assert read(wrapped).tests[0].name == "Late parcel"
+    with pytest.raises(Invalid, match="Row 2 has the same name"):
+        read(f"{wrapped}Late parcel,B,x")
 
 
 def test_a_date_is_not_a_bullet():
