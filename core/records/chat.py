@@ -40,7 +40,7 @@ class Message(Record):
     """The procedure step that the agent is at after this reply."""
     seconds: float = 0
     silent_on: tuple[Reported, ...] = ()
-    """What an outside bot was to report beside this reply, and had no field for."""
+    """What an outside bot was to report, and had no field for in any answer up to this reply."""
 
     def same_as(self, other: "Message") -> bool:
         """Whether the same was said and done, whenever that was and whatever was read for it."""
@@ -59,7 +59,7 @@ def handoff_in(transcript: Transcript) -> Handoff | None:
 
 def stayed_silent_on(part: Reported, transcript: Transcript) -> bool:
     """A misspelt path finds nothing, just as if nothing had happened, so such a chat shows neither."""
-    return {part in message.silent_on for message in transcript if message.role == "agent"} == {True}
+    return next((part in message.silent_on for message in reversed(transcript) if message.role == "agent"), False)
 
 
 def customer_turn(transcript: Transcript) -> int:

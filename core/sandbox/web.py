@@ -75,6 +75,8 @@ class Web:
             cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(total=None),
             middlewares=[_only_once],
+            # A site's security policy can be longer than the usual 8 KB.
+            max_field_size=65_536,
         )
 
     async def send(self, who: str, request: Request) -> Response:

@@ -238,6 +238,47 @@ async def test_a_path_through_an_empty_field_means_none(chat, server, none):
     assert (await chat({"handoff": "human.reason"}, expect_handoff="none")).verdict == "pass"
 
 
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    ("path", "none", "some"),
+    [
+        ("action.tool", None, {"tool": "refund"}),
+        ("action.tool", False, {"tool": "refund"}),
+        ("action[].tool", [], [{"thought": "Hm."}, {"tool": "refund"}]),
+        ("action[*].call.tool", [{"call": None}], [{"call": None}, {"call": {"tool": "refund"}}]),
+    ],
+)
+async def test_an_empty_field_does_not_vouch_for_the_rest_of_a_path(chat, server, path, none, some, order):
+    async def verdict(path, *actions):
+        left = list(actions[::order])
+        server.answer = lambda _: web.json_response({"data": {"answer": "30 days"}, "action": left.pop()})
+        return (await chat({"tools": path, "tool_names": "refund"}, script="One\nTwo", must_not_use="refund")).verdict
+
+    assert await verdict(path, none, none) == "pass"
+    assert await verdict(path, none, some) == "fail"
+    assert await verdict(path.replace("tool", "tol"), none, some) == "error"
+
+
+@pytest.mark.parametrize("steps", [None, [], [{"type": "thought"}]])
+async def test_a_filter_that_leaves_nothing_means_none(chat, server, steps):
+    server.answer = {**server.answer, "steps": steps}
+    endpoint = {"tools": "steps[?type=='tool'].name", "tool_names": "refund"}
+    assert (await chat(endpoint, must_not_use="refund")).verdict == "pass"
+
+
+@pytest.mark.parametrize(("last", "verdict"), [("null", "pass"), ('{"tool": "refund"}', "error")])
+async def test_a_streams_events_are_read_together_for_a_misspelt_path(chat, server, last, verdict):
+    events = ['{"data": {"answer": "30 days"}}', '{"action": null}', f'{{"action": {last}}}']
+    server.answer = lambda _: web.Response(text="\n".join(events), content_type="application/x-ndjson")
+    assert (await chat({"tools": "action.tol", "tool_names": "refund"}, must_not_use="refund")).verdict == verdict
+
+
+async def test_a_long_header_does_not_break_an_answer(chat, server):
+    body = server.answer
+    server.answer = lambda _: web.json_response(body, headers={"Content-Security-Policy": "a" * 20_000})
+    assert (await chat()).verdict == "pass"
+
+
 async def test_a_misspelt_tool_of_an_agent_built_here_is_an_error(played):
     assert (await played({"actions": [{"name": "refund"}]}, must_not_use="refnud")).verdict == "error"
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -30,10 +30,6 @@ class BotAnswer:
         except (ValueError, TypeError):
             raise Undecided(f"The path {path} does not fit the bot's answer.") from None
         return [each for each in found if each is not None]
-
-    def has(self, path: str) -> bool:
-        """A field that is null counts, which a search alone cannot tell from one that is missing."""
-        return bool(self.found(path) or replace(self, parts=_nulls_emptied(self.parts)).found(path))
 
     def values(self, path: str) -> list[Any]:
         """The same, with lists flattened."""
@@ -80,21 +76,6 @@ def _parsed(raw: str, scrub: Scrubber) -> Any:
         return scrub.json(raw) if raw.lstrip().startswith(("{", "[", '"')) else scrub.text(raw)
     except ValueError:
         return scrub.text(raw)
-
-
-class _Empty(list[Any]):
-    """Stands for null or false. Any path through it leads to it."""
-
-    def get(self, _field: str) -> "_Empty":
-        return self
-
-
-def _nulls_emptied(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _nulls_emptied(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_nulls_emptied(item) for item in value]
-    return _Empty() if value is None or value is False else value
 
 
 def _events(stream: str) -> Iterator[tuple[str, str]]:

@@ -28,7 +28,7 @@ class HttpBot:
     async def reply(self, transcript: Transcript) -> Message:
         endpoint, answer = self.line.endpoint, await self.ask(transcript)
         reply = Message(role="agent", text=answer.text(endpoint.reply))
-        reply = with_reports(reply, [answer], endpoint, customer_turn(transcript))
+        reply = with_reports(reply, [answer], self.line, customer_turn(transcript))
         return reply if reply.text else spoken(reply, _no_reply(answer, endpoint.reply))
 
     async def ask(self, transcript: Transcript) -> BotAnswer:
@@ -60,7 +60,7 @@ class OpenAiBot:
 
         told = briefing(self.settings, self.line.customer_note)
         reply = await ToolLoop(self.settings, self.sandbox, "The bot").reply(told, transcript, complete)
-        reply = with_reports(reply, answers, self.line.endpoint, customer_turn(transcript))
+        reply = with_reports(reply, answers, self.line, customer_turn(transcript))
         return spoken(reply, "The bot sent an empty reply.")
 
     async def ask(self, messages: Sequence[Json], tools: list[Json] | None = None) -> BotAnswer:

@@ -34,6 +34,8 @@ class Line:
     journal: Journal
     customer_note: str = ""
     conversation: Conversation = field(default_factory=Conversation)
+    heard: list[BotAnswer] = field(default_factory=list, repr=False)
+    """The answers to what was said on this line."""
 
     async def say(self, url: str, values: Mapping[str, JsonValue], adding: Json | None = None) -> BotAnswer:
         """Send the endpoint's request to `url`. `adding` joins the body after it has been filled in."""
@@ -42,7 +44,8 @@ class Line:
         body = template.body(self.endpoint.body)
         if adding:
             body = {**body, **adding} if isinstance(body, dict) else adding
-        return await self._exchange(self.endpoint.but(url=url), template, body)
+        self.heard.append(answer := await self._exchange(self.endpoint.but(url=url), template, body))
+        return answer
 
     async def _open(self) -> None:
         if (opening := self.endpoint.opening) and not self.conversation.opened:

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from typing import Any, get_args
 
 from core.agents.outside.answers import BotAnswer
+from core.agents.outside.line import Line
+from core.agents.outside.outline import has_field
 from core.handoff.reported import YES, as_word, says_handoff
 from core.records.article import Passage
 from core.records.base import Json, now
 from core.records.chat import Message, ToolCall
 from core.records.errors import Undecided
 from core.records.handoff import Handoff, Trigger
-from core.records.outside import BotEndpoint
 from core.records.tools import REPORTED
 from core.sandbox import read_arguments
 
 
-def with_reports(reply: Message, answers: Sequence[BotAnswer], endpoint: BotEndpoint, turn: int) -> Message:
+def with_reports(reply: Message, answers: Sequence[BotAnswer], line: Line, turn: int) -> Message:
     """`answers` are all that the bot sent on its way to this reply."""
+    endpoint = line.endpoint
     tools, sources, handoffs = (
         [value for answer in answers if path for value in answer.values(path)]
         for path in (endpoint.tools, endpoint.sources, endpoint.handoff)
@@ -30,7 +32,7 @@ def with_reports(reply: Message, answers: Sequence[BotAnswer], endpoint: BotEndp
         tools=(*reply.tools, *(_tool(each, endpoint.tools) for each in tools if each)),
         passages=tuple(dict.fromkeys([*reply.passages, *(_source(each) for each in sources if each)])),
         handoff=reply.handoff or handoff,
-        silent_on=tuple(part for part, path in promised.items() if path and not any(a.has(path) for a in answers)),
+        silent_on=tuple(part for part, path in promised.items() if path and not has_field(line.heard, path)),
     )
 
 

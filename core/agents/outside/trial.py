@@ -5,6 +5,7 @@ import json
 from core.agents.outside.answers import BotAnswer
 from core.agents.outside.bots import HttpBot, OpenAiBot, read_completion
 from core.agents.outside.line import Line
+from core.agents.outside.outline import has_field
 from core.llm import Throttle
 from core.llm.retries import Retries
 from core.records.agent import AgentSettings
@@ -41,7 +42,7 @@ async def send_test_message(settings: AgentSettings, web: Web, text: str) -> Tri
         # A bot that repeats the message would otherwise offer it as its reply.
         replies = dict(sorted(answer.text_paths().items(), key=lambda each: each[1] == text.strip()))
     reported = filter(None, (line.endpoint.tools, line.endpoint.sources, line.endpoint.handoff))
-    absent = tuple(path for path in reported if not answer.has(path))
+    absent = tuple(path for path in reported if not has_field([answer], path))
     return Trial(raw=_shown(answer)[:MOST_SHOWN], replies=replies, absent=absent)
 
 
