@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from ipaddress import ip_address
 from typing import TYPE_CHECKING, Self
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from pydantic_core import to_json
 
@@ -59,33 +59,44 @@ class ModelClient:
         if not _is_an_address(self.endpoint.url):
             raise RunStopped("The model service's address is not one. It should look like https://host/v1.")
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
-        local = _on_this_computer(self.endpoint.url)
+        parts, local = urlsplit(self.endpoint.url), _on_this_computer(self.endpoint.url)
         # Such calls never meet a certificate, and the trusted ones are slow to load.
-        plain_and_local = local and urlsplit(self.endpoint.url).scheme == "http"
+        plain_and_local = local and parts.scheme == "http"
         return openai.AsyncOpenAI(
-            base_url=self.endpoint.url,
+            base_url=self._address(""),
             api_key=self.endpoint.key or "none",
             max_retries=0,
             timeout=openai.Timeout(None, connect=10),
             # The usual transport takes twice the time for each call, and more as connections grow.
             http_client=openai.DefaultAioHttpClient(
-                follow_redirects=False, limits=limits, trust_env=not local, verify=not plain_and_local
+                auth=(unquote(parts.username), unquote(parts.password or "")) if parts.username else None,
+                follow_redirects=False,
+                limits=limits,
+                trust_env=not local,
+                verify=not plain_and_local,
             ),
         )
+
+    def _address(self, path: str) -> str:
+        """Without a name and password, which the transport refuses beside an Authorization header."""
+        parts = urlsplit(self.endpoint.url)
+        return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=parts.path.rstrip("/") + path).geturl()
 
     async def post(self, path: str, body: Json, role: str) -> Json:
         """Send `body` as it is: the SDK's typed methods spend most of a call's time reshaping it."""
         who = f'The {role} model "{body["model"]}"'
-        url, content = self.endpoint.url.rstrip("/") + path, to_json(body)
+        content = to_json(body)
 
         def send() -> Awaitable[bytes]:
-            return self._sdk.post(url, content=content, cast_to=bytes)
+            return self._sdk.post(self._address(path), content=content, cast_to=bytes)
 
         return await self._retries[who].call(lambda: self._exchange(who, send))
 
     async def chat_models(self) -> list[str]:
         try:
-            listing = await self._exchange("The model service", lambda: self._sdk.get("/models", cast_to=bytes))
+            listing = await self._exchange(
+                "The model service", lambda: self._sdk.get(self._address("/models"), cast_to=bytes)
+            )
             return sorted(model["id"] for model in listing["data"] if not _NOT_FOR_CHAT.search(model["id"]))
         except Passing as failure:
             raise Undecided(str(failure)) from None
@@ -93,6 +104,8 @@ class ModelClient:
             raise Undecided("The model service did not list its models. Check its address.") from None
 
     async def _exchange(self, who: str, request: Callable[[], Awaitable[bytes]]) -> Json:
+        import aiohttp
+
         from core.llm.sdk import openai
 
         try:
@@ -103,7 +116,8 @@ class ModelClient:
             raise Passing("timeout", f"{who} did not answer in {self.endpoint.timeout:g} seconds.") from None
         except openai.APIStatusError as error:
             raise self._refusal(who, error) from None
-        except openai.APIConnectionError:
+        except (openai.APIConnectionError, aiohttp.ClientError, UnicodeError):
+            # The SDK passes the last two on as they are, when an answer is not well-formed HTTP.
             raise Passing("down", f"{who} could not be reached, or cut its answer off.") from None
         try:
             answer = read_json(raw, self._scrub)

@@ -1,14 +1,17 @@
 import asyncio
 import time
+from base64 import b64encode
 from email.utils import formatdate
 
 import pytest
 from aiohttp import web
 
-from core.llm import Throttle
+from core.llm import ModelClient, Throttle
 from core.llm.retries import retry_after
 from core.records.errors import RunStopped
+from core.records.models import ModelEndpoint
 from tests.fakes.provider import KEY, Raw, failure, in_turn
+from tests.fakes.server import LoopbackServer
 
 
 async def hangs(call):
@@ -32,12 +35,25 @@ async def cuts_off(call):
     return response
 
 
+def sends(raw):
+    def answer(call):
+        call.request.transport.write(raw)
+        call.request.transport.close()
+        return web.Response()
+
+    return answer
+
+
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
         (hangs, "did not answer"),
         (drips, "did not answer"),
         (cuts_off, "cut its answer off"),
+        (sends(b"SSH-2.0-OpenSSH\r\n"), "could not be reached"),
+        (sends(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n"), "could not be reached"),
+        (sends(b"HTTP/1.1 503 R\xe9essayez\r\nContent-Length: 0\r\n\r\n"), "could not be reached"),
+        (lambda call: web.Response(status=503, headers={"Link": "a" * 9000}), "could not be reached"),
         (lambda call: web.Response(text="<html>Sign in</html>", content_type="text/html"), "web page"),
         (lambda call: web.json_response({"choices": []}), "something other than an answer"),
         (Raw({"content": "It is 30 da"}, "length"), "cut off at its length limit"),
@@ -115,3 +131,19 @@ async def test_a_placeholder_key_does_not_eat_the_word_in_replies(played, provid
     provider.on["agent"] = "Is there anything else?"
     outcome = await played(services=await open_services(provider.connection()), must_say="anything else")
     assert outcome.verdict == "pass"
+
+
+async def test_an_address_may_hold_a_password_and_a_query():
+    asked = []
+
+    async def note(request):
+        asked.append((request.path_qs, request.headers["Authorization"]))
+        return web.json_response({"data": []})
+
+    with LoopbackServer(note) as server:
+        url = server.address.replace("://", "://ann:p%40ss@") + "/v1/?api-version=1"
+        async with ModelClient(ModelEndpoint(url=url)) as client:
+            await client.chat_models()
+            await client.post("/chat/completions", {"model": "any"}, "agent")
+    basic = f"Basic {b64encode(b'ann:p@ss').decode()}"
+    assert asked == [("/v1/models?api-version=1", basic), ("/v1/chat/completions?api-version=1", basic)]
