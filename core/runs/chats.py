@@ -48,13 +48,20 @@ async def run_chats(session: Session) -> None:
         try:
             await together(_run_test(comparer, test, plan) for test in suite)
         except RunStopped as stop:
+            only_confirming = not any(_repeats_left(test, session) for test in suite)
             for test in suite:
                 for repeat in _repeats_left(test, session):
                     test.played[repeat] = player.give_up(test.saved, "main", repeat, str(stop))
                 await _compare(comparer, test)
+            if only_confirming:
+                await _conclude(session, plan)
             raise
+    await _conclude(session, plan)
+
+
+async def _conclude(session: Session, plan: ChatPlan) -> None:
     await session.writer.stored()
-    await asyncio.to_thread(record_findings, db, run, plan, session.around.connection)
+    await asyncio.to_thread(record_findings, session.db, session.run, plan, session.around.connection)
 
 
 async def _run_test(comparer: Comparer, test: _Progress, plan: ChatPlan) -> None:

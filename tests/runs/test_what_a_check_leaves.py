@@ -7,6 +7,7 @@ import pytest
 from core.records.base import now
 from core.workspace import jobs, overview
 from pages.parts.run_controls import state_of_checking
+from tests.fakes.provider import failure, in_turn
 from tests.history import Past
 from tests.support import asks
 
@@ -109,3 +110,16 @@ def test_a_replaced_fact_is_let_go_after_four_weeks(half_edited, monkeypatch):
     for days, tone in ((27, "unsure"), (29, "good")):
         monkeypatch.setattr(jobs, "now", lambda days=days: now() + timedelta(days=days))
         assert half_edited.run(changed=True).tone == tone
+
+
+def test_a_check_that_runs_out_of_credit_while_confirming_is_still_a_check(shop, connected):
+    connected.on["agent"] = "Wrapped."
+    agent = shop([SCRIPTED], ARTICLES, kind="llm")
+    agent.run()
+    agent.write("Returns", "Return it within 14 days.")
+    agent.set(instructions="Be brief.")
+    connected.on["agent"] = in_turn("No.", failure(402))
+    report = agent.run(changed=True)
+    assert "no credit" in report.run.stop_reason
+    assert [fact.old for fact in report.stale_facts] == ["30 days"]
+    assert state(agent).startswith("No changes since the last check")
