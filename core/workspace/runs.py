@@ -109,12 +109,15 @@ def spending(actor: Actor, run_id: str) -> list[Spending]:
 def coverage(actor: Actor, agent_id: str) -> dict[str, list[str]]:
     """For each article key, the names of the tests whose latest judged chat was given it."""
     names = {saved.id: saved.test.name for saved in tests.current(actor.db, agent_id)}
-    reached = _reached(actor.db, agent_id, trends.stamp(actor.db, agent_id).runs, tuple(names))
+    # The stamp stands still while a run's results come in.
+    running = actor.workspace.runner.active_run(agent_id)
+    stamp = trends.stamp(actor.db, agent_id).runs, runs.get(actor.db, running).tally.total if running else 0
+    reached = _reached(actor.db, agent_id, stamp, tuple(names))
     return {article: [names[test_id] for test_id in test_ids] for article, test_ids in reached.items()}
 
 
 @lru_cache(maxsize=32)
-def _reached(db: Database, agent_id: str, _runs_stamp: str, test_ids: tuple[str, ...]) -> dict[str, list[str]]:
+def _reached(db: Database, agent_id: str, _stamp: tuple[str, int], test_ids: tuple[str, ...]) -> dict[str, list[str]]:
     return results.coverage(db, agent_id, test_ids)
 
 

@@ -1,8 +1,11 @@
+import asyncio
+
 import pytest
 
 from core.records.article import Article
 from core.records.errors import Conflict, Forbidden
-from core.workspace import agents, knowledge
+from core.workspace import agents, follow_ups, jobs, knowledge, runs
+from tests.support import asks
 
 ARTICLES = {"Returns": "Return a bicycle within **30 days**.", "Délais": "Returns aside, parcels take a week."}
 
@@ -44,6 +47,24 @@ def test_searching_the_list_puts_titles_first_and_ignores_accents(owner, shop):
     coverage = knowledge.coverage(owner, shop(articles=ARTICLES).id)
     assert [found.article.title for found in coverage.matching("RETURNS")] == ["Returns", "Délais"]
     assert [found.article.title for found in coverage.matching("delais week")] == ["Délais"]
+
+
+def test_coverage_keeps_a_runs_results_while_it_is_confirmed(owner, shop, connected):
+    async def hangs(call):
+        await asyncio.sleep(60)
+
+    connected.on["agent"] = "30 days"
+    agent = shop([asks("Returns", "bicycle", must_say="30 days")], ARTICLES, kind="llm")
+    agent.run()
+    agent.add_tests(asks("Parcels", "parcels", must_say="a week"))
+    connected.on["agent"], connected.delay = "No.", 0.3
+    run = agent.start()
+    assert ["Returns"] in runs.coverage(owner, agent.id).values()
+    agent.finish(run)
+    connected.on["agent"] = hangs
+    follow_ups.confirm_flips(owner, run.id)
+    assert sorted(runs.coverage(owner, agent.id).values()) == [["Parcels"], ["Returns"]]
+    jobs.cancel(owner, run.id)
 
 
 def test_a_question_finds_what_the_agent_would_be_given(as_role, shop):
