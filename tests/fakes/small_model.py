@@ -1,6 +1,7 @@
 """SmolLM2-135M-Instruct as a GGUF file: a real model, small enough to test with and too small to use."""
 
 import json
+import os
 import struct
 
 import gguf
@@ -15,7 +16,7 @@ def small_model(folder, name="SmolLM2-135M-Instruct", template=None):
     """Converts it the first time, and returns the file."""
     path = folder / f"{name}.gguf"
     if not path.exists():
-        partial = path.with_suffix(".partial")
+        partial = path.with_suffix(f".{os.getpid()}.partial")
         _convert(partial, template or _read("tokenizer_config.json")["chat_template"])
         partial.replace(path)
     return path
