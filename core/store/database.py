@@ -39,12 +39,16 @@ class Database:
         """Counts every transaction but those in which a run adds its rows."""
         self._writing = threading.RLock()
         self._thread = threading.local()
+        self._cursors = 0
+        self._cursors_changed = threading.Condition()
+        self._closed = False
         self._column_types: dict[str, str] = {}
         self._connection = self._connect()
 
     def close(self) -> None:
         with self._writing:
-            self._connection.close()
+            self._closed = True
+            self._disconnect()
 
     @contextmanager
     def transaction(self, *, is_edit: bool = True) -> Iterator[None]:
@@ -117,13 +121,30 @@ class Database:
         connection = self._connection
         try:
             # Threads that share a cursor get each other's rows.
-            with connection.cursor() as cursor:
+            with self._counted(), connection.cursor() as cursor:
                 yield cursor
         except (duckdb.IOException, duckdb.TransactionException) as error:
             raise _storage_failed(error) from error
         except (duckdb.FatalException, duckdb.ConnectionException) as error:
             self._reconnect(connection)
-            raise _storage_failed(error) from error
+            raise StorageFailed("Rehearsal is shutting down.") if self._closed else _storage_failed(error) from error
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        with self._cursors_changed:
+            self._cursors += 1
+        try:
+            yield
+        finally:
+            with self._cursors_changed:
+                self._cursors -= 1
+                self._cursors_changed.notify_all()
+
+    def _disconnect(self) -> None:
+        """DuckDB refuses to close while another thread reads."""
+        with self._cursors_changed:
+            self._cursors_changed.wait_for(lambda: not self._cursors)
+            self._connection.close()
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         try:
@@ -144,8 +165,8 @@ class Database:
     def _reconnect(self, broken: duckdb.DuckDBPyConnection) -> None:
         """After a failed checkpoint, DuckDB refuses everything until the file is opened again."""
         with self._writing:
-            if self._connection is broken:
-                broken.close()
+            if self._connection is broken and not self._closed:
+                self._disconnect()
                 self._connection = self._connect()
 
 
