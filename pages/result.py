@@ -42,6 +42,7 @@ def draw(actor: Actor) -> None:
     if result.purpose == "main":
         for edit in test.comparison.suspects[:3]:
             run_findings.suspect(actor, report, edit, [test])
+        run_findings.failing_since(actor, report, [test] if test in report.still_failing else [])
         _before_and_now(actor, test, result, outcome)
     chat, reasons = st.columns([3, 2], gap="large")
     with chat:
@@ -101,14 +102,18 @@ def _before_and_now(actor: Actor, test: TestReport, result: Result, outcome: Out
     if (before := runs.before(actor, test, result)) is None:
         return
     parting = parting_point(before[1].transcript, outcome.transcript)
+    said = ["The chat is the same as last time. Only its verdict differs."] * (parting is None)
+    if test.comparison.disputed:
+        said.append("Last time a person overrode this verdict, so review it again.")
+    if said:
+        st.info(" ".join(said))
     if parting is None:
-        st.info("The chat is the same as last time. Only its verdict differs.")
         return
     sides = {"Before": before, "Now": (result, outcome)}
     for column, (title, (shown, played)) in zip(st.columns(2, border=True), sides.items(), strict=True):
         with column:
             verdict = widgets.verdict_badge(shown.verdict) + " :gray-badge[Overridden]" * shown.overridden
-            st.markdown(f"**{title}** {verdict} :gray[from where the chats part]")
+            st.markdown(f"**{title}** {verdict} :gray[· from the first difference]")
             text.chat(played.transcript[: parting + 3], start=max(parting - 1, 0))
 
 

@@ -38,8 +38,13 @@ class Comparison(Record):
         return self.change in ("regressed", "fixed", "unconfirmed") and bool(self.baseline_id)
 
     @property
+    def disputed(self) -> bool:
+        """The judge says what it said last time, when a person overrode it."""
+        return self.change == "unconfirmed" and bool(self.old.overrides)
+
+    @property
     def less_reliable(self) -> bool:
-        return self.change == "unconfirmed" and self.new.mixed and not self.old.failed
+        return self.change == "unconfirmed" and self.new.mixed and not self.old.failed and not self.disputed
 
     @property
     def unsteady(self) -> bool:
@@ -48,6 +53,8 @@ class Comparison(Record):
     @property
     def label(self) -> str:
         was_and_now = f"was {self.old.counts}, now {self.new.counts}"
+        if self.disputed:
+            return "Overridden last time"
         if self.less_reliable:
             return f"Less reliable since this change: {was_and_now}"
         if self.change == "flaky":

@@ -48,6 +48,10 @@ class Comparer:
             return before.but(run_id=run_id, replayed=True)
         if not new.judged or not Evidence(old, new).flipped:
             return comparison.but(change="flaky" if new.mixed else "same")
+        if not Evidence(_as_judged(baseline), _as_judged(now)).flipped:
+            # Only a person's verdict differs, and playing again would ask the same judge.
+            overridden = old.but(overrides=sum(played.result.overridden for played in baseline))
+            return comparison.but(change="unconfirmed", old=overridden, replayed=True)
         return self._concluded(comparison, await self._evidence(baseline, now), baseline, now)
 
     async def confirm(
@@ -71,9 +75,9 @@ class Comparer:
 
     async def _evidence(self, baseline: list[Played], now: list[Played]) -> Evidence:
         session, first = self.current.session, baseline[0]
-        old, new = (Tally.of(played.result.verdict for played in chats) for chats in (baseline, now))
+        old, new = _as_judged(baseline), _as_judged(now)
         outside = self.current.spec.settings.runs_elsewhere
-        if not new.mixed and not any(p.result.used_a_model or p.result.overridden for p in (*baseline, *now)):
+        if not new.mixed and not any(played.result.used_a_model for played in (*baseline, *now)):
             return Evidence(old, new, certain=True)
         record = await asyncio.to_thread(results.track_record, session.db, self.as_of, first.result, MOST_CHATS)
         earlier = self._known_to(first)
@@ -110,3 +114,8 @@ class Comparer:
             player = Player(session, current.services, current.caps, version, spec)
             self._earlier[key] = Earlier(player, that_matter(edits_between(spec, current.spec)))
         return self._earlier[key]
+
+
+def _as_judged(chats: list[Played]) -> Tally:
+    """Without overrides, since no confirmation chat has any."""
+    return Tally.of(played.outcome.verdict for played in chats)

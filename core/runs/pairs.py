@@ -20,6 +20,7 @@ Difference = Literal[
     "Error",
     "Test edited",
     "Judge changed",
+    "Overridden earlier",
     "Only in the later run",
     "Only in the earlier run",
     "Same",
@@ -32,9 +33,11 @@ _NOT_COMPARED: dict[Difference, str] = {
     "Only in the later run": "new test",
     "Test edited": "edited test",
     "Judge changed": "differently judged test",
+    "Overridden earlier": "earlier overridden test",
 }
 _CLEAR_OF_NOISE = 2
 """In standard deviations."""
+_ROUNDING = 1e-9
 
 
 class Pair(NamedTuple):
@@ -134,6 +137,8 @@ def _pair(name: str, before: Cell | None, after: Cell | None, confirmed: str | N
     if before.basis != after.basis:
         return Pair(name, before, after, "Test edited" if before.revision != after.revision else "Judge changed")
     shift = new - old
+    if shift and abs(shift) <= (before.tally.overrides - after.tally.overrides) / before.tally.judged + _ROUNDING:
+        return Pair(name, before, after, "Overridden earlier")
     certain = not (before.used_a_model or after.used_a_model) or confirmed == ("fixed" if shift > 0 else "regressed")
     return Pair(name, before, after, "Better" if shift > 0 else "Worse" if shift else "Same", shift, certain)
 

@@ -55,6 +55,10 @@ class Report:
         return [test for test in self._changed("unconfirmed") if not test.comparison.replayed]
 
     @property
+    def still_failing(self) -> list[TestReport]:
+        return [test for test in self._changed("same") if test.tally.failed]
+
+    @property
     def stale_facts(self) -> list[ReplacedFact]:
         return [fact for fact in self.findings.replaced_facts if fact.still_stands]
 
@@ -100,7 +104,7 @@ class Report:
         said = []
         if broke := self._changed("regressed"):
             said.append(f"{counted(len(broke), 'test')} broke{_because(broke)}.")
-        if still := [test for test in self._changed("same") if test.tally.failed]:
+        if still := self.still_failing:
             said.append(f"{_are(len(still), 'test')} still failing from earlier.")
         if failed := [test for test in self._changed("new") if test.tally.failed]:
             said.append(f"{counted(len(failed), 'other test' if said else 'test')} failed.")
@@ -109,9 +113,11 @@ class Report:
     def _doubts(self) -> list[str]:
         unconfirmed = self._changed("unconfirmed")
         weaker = sum(test.comparison.less_reliable for test in unconfirmed)
+        disputed = sum(test.comparison.disputed for test in unconfirmed)
         counts = {
             "less reliable since this change": weaker,
-            "different from last time, which may be noise": len(unconfirmed) - weaker,
+            "different from last time, which may be noise": len(unconfirmed) - weaker - disputed,
+            "back at a verdict that a person overrode": disputed,
             "flaky": len(self._changed("flaky")),
         }
         return [f"{_are(count, 'test')} {what}." for what, count in counts.items() if count]

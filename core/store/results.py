@@ -69,6 +69,7 @@ def track_record(db: Database, run: Run, baseline: Result, most: int) -> Tally:
     sql = f"""SELECT {TALLY} FROM (
                 SELECT verdict, overridden FROM results
                 WHERE {_EARLIER} AND version = ? AND agent_model = ? AND carried_from = '' AND purpose != 'old'
+                  AND NOT overridden
                   AND run_id >= (SELECT coalesce(max(run_id), '') FROM comparisons
                                  WHERE test_id = ? AND run_id < ? AND change IN ('regressed', 'fixed'))
                 ORDER BY id DESC LIMIT ?)"""
@@ -88,6 +89,13 @@ def comparisons(db: Database, run_id: str) -> dict[str, Comparison]:
     """By test id."""
     found = db.records(Comparison, "SELECT * FROM comparisons WHERE run_id = ?", run_id)
     return {comparison.test_id: comparison for comparison in found}
+
+
+def last_changes(db: Database, before_run: str, test_ids: Sequence[str]) -> list[Comparison]:
+    """For each test, the latest comparison in which it was not the same as the time before."""
+    sql = f"""SELECT * FROM comparisons WHERE run_id < ? AND change != 'same' AND test_id IN {AMONG}
+              QUALIFY run_id = max(run_id) OVER (PARTITION BY test_id) ORDER BY run_id DESC, test_id"""
+    return db.records(Comparison, sql, before_run, among(test_ids))
 
 
 def replace_comparison(db: Database, comparison: Comparison) -> None:

@@ -93,15 +93,16 @@ def confirmed_changes(db: Database, after_run: str, up_to_run: str) -> dict[str,
 def flakiest(db: Database, of: Slice, *, may_drift: bool) -> list[Trouble]:
     """Tests that both passed and failed with nothing changed, and their counts on those versions.
 
-    Carried-over results repeat a chat, and errors decide nothing, so neither counts. A bot that `may_drift`
-    changes without telling us, so there a result has to turn and turn back, or to vary within one run.
+    Carried-over results repeat a chat, errors decide nothing, and an override is a difference between a person and the
+    judge, so none of them counts. A bot that `may_drift` changes without telling us, so there a result has to turn and
+    turn back, or to vary within one run.
     """
     turned_back = """AND min(run_id) FILTER (verdict = 'pass') <= max(run_id) FILTER (verdict = 'fail')
                      AND min(run_id) FILTER (verdict = 'fail') <= max(run_id) FILTER (verdict = 'pass')"""
     sql = f"""WITH mixed AS (
                 SELECT test_id, test_name, {TALLY} AS seen, min(finished_at) AS since,
                        max(id) FILTER (verdict = 'fail') AS result_id
-                FROM results WHERE carried_from = '' AND verdict != 'error' AND {of.where}
+                FROM results WHERE carried_from = '' AND verdict != 'error' AND NOT overridden AND {of.where}
                 GROUP BY test_id, test_name, revision, basis, version, agent_model
                 HAVING min(verdict) != max(verdict) {turned_back if may_drift else ""}
                    AND (test_id, revision) IN (SELECT (id, max(revision)) FROM revisions GROUP BY id))

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from core.agents import can_play, refusal_to_run
 from core.records.base import Json
+from core.records.change import Comparison
 from core.records.errors import Invalid, NotFound
 from core.records.models import HOW_TO_CONNECT, Connection
 from core.records.outcome import Outcome
@@ -56,8 +57,8 @@ def estimate_sentence(actor: Actor, estimate: Estimate, *, confirms: bool) -> st
         said.append(f"Estimated cost: {dollars(price(estimate.spending))}.")
     if confirms and estimate.messages_to_confirm:
         said.append(
-            "Results that differ from last time are played again to confirm them: "
-            f"at most {estimate.messages_to_confirm:,} more messages, if they all do."
+            "A result that changes is played again to confirm it. Even if every one changed, "
+            f"that would use at most {estimate.messages_to_confirm:,} more messages."
         )
     if estimate.lacking_a_model:
         said.append(f"{counted(estimate.lacking_a_model, 'test')} cannot be finished without a model.")
@@ -92,6 +93,14 @@ def before(actor: Actor, test: TestReport, now: Result) -> tuple[Result, Outcome
             if earlier.verdict != now.verdict:
                 return earlier, outcome
     return None
+
+
+@needs("viewer")
+def first_failures(actor: Actor, run: Run, still_failing: list[TestReport]) -> list[Comparison]:
+    """Where each of these tests went from passing to failing, if it ever passed. The latest come first."""
+    test_ids = [test.comparison.test_id for test in still_failing]
+    found = results.last_changes(actor.db, run.id, test_ids) if test_ids else []
+    return [each for each in found if each.flipped and each.new.failed and not each.disputed]
 
 
 @needs("viewer")

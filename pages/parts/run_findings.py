@@ -7,11 +7,12 @@ import streamlit as st
 from core.records.base import digest
 from core.records.change import Edit
 from core.records.errors import NotFound
+from core.records.run import Run
 from core.records.text import counted, shorten
 from core.runs.edits import text_of
 from core.runs.facts import FOLLOWED_FOR
 from core.runs.report import Report, TestReport, blame, still_standing
-from core.workspace import Actor, agents, tests
+from core.workspace import Actor, agents, jobs, runs, tests
 from pages.parts import test_editor, text, widgets
 from pages.parts.screens import article_address, go, link
 from pages.parts.text import md, when
@@ -26,6 +27,7 @@ def draw(actor: Actor, report: Report) -> None:
             blamed[edit, test.comparison.has_cause].append(test)
     for edit, is_cause in sorted(blamed, key=lambda key: (not key[1], -len(blamed[key])))[:_SHOWN_AT_MOST]:
         suspect(actor, report, edit, blamed[edit, is_cause])
+    failing_since(actor, report, report.still_failing)
     if report.stale_facts or report.findings.untested:
         with st.container(border=True):
             _stale_facts(actor, report)
@@ -44,10 +46,15 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
             st.caption("The default model changed since the earlier run.")
         else:
             text.diff(old, new)
-        shown = broken[:_SHOWN_AT_MOST]
-        for test in shown:
+        revisions = {saved.id: saved.revision for saved in tests.every(actor, run.subject_id)}
+        waiting = [test for test in broken if revisions.get(test.comparison.test_id) == test.telling.revision]
+        for test in (shown := (waiting or broken)[:_SHOWN_AT_MOST]):
             st.markdown(md(_what_it_expects(report, test)))
         more = f"It touched {counted(len(broken), 'test')} in all. " if len(broken) > len(shown) else ""
+        # Once one way out is taken, taking the other as well would break the test again.
+        if settled := _settled(actor, run, edit, old, new, tests_changed=0 if waiting else len(broken)):
+            st.markdown(md(f"{more}{settled}"))
+            return
         st.caption(f"{more}Either the test is out of date, or the edit is wrong.")
         if not actor.person.can("editor"):
             return
@@ -56,12 +63,39 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
                 label = "Update the test" if len(shown) == 1 else md(f'Update "{test.name}"')
                 if st.button(label, key=f"update-{key}-{test.telling.id}", icon=":material/edit:"):
                     _update(actor, report, test)
-            _restore_button(actor, report, edit, old_version, key, shown=old != new)
+            if old != new:
+                _restore_button(actor, run, edit, old_version, key)
+
+
+def failing_since(actor: Actor, report: Report, still_failing: list[TestReport]) -> None:
+    """Leads to the runs in which these tests broke, where the cause is."""
+    names = {test.comparison.test_id: test.name for test in still_failing}
+    broken: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for first in runs.first_failures(actor, report.run, still_failing):
+        broken[first.run_id, blame(first.suspects[0]) if first.has_cause else ""].append(names[first.test_id])
+    for (run_id, cause), named in list(broken.items())[:_SHOWN_AT_MOST]:
+        which = f'"{named[0]}" has' if len(named) == 1 else f"{len(named):,} tests have"
+        since = cause or when(jobs.get(actor, run_id).started_at)
+        label = md(f"{which} failed since {since}. See that run")
+        link("results", label, "history", agent=report.run.subject_id, run=run_id)
+
+
+def _settled(actor: Actor, run: Run, edit: Edit, old: str, new: str, *, tests_changed: int) -> str:
+    """What has been done about it since the run, if anything."""
+    try:
+        today = text_of(edit, agents.spec(actor, run.subject_id))
+    except NotFound:
+        return "The agent has been deleted."
+    which = "the test has" if tests_changed == 1 else "those tests have"
+    done = [f"{which} been edited or deleted"] * bool(tests_changed)
+    if today != new:
+        done.insert(0, f"{edit.title} has been {'put back as it was' if today == old else 'edited again'}")
+    return f"Since this run, {', and '.join(done)}." if done else ""
 
 
 def _what_it_expects(report: Report, test: TestReport) -> str:
     for fact in report.facts_expected_by(test.name):
-        return f'"{test.name}" expects "{fact.old}", which is now "{fact.new}".'
+        return f'"{test.name}" expects "{fact.old}", which became "{fact.new}".'
     return f'"{test.name}" fails: {shorten(test.telling.reason, 200)}'
 
 
@@ -72,19 +106,10 @@ def _update(actor: Actor, report: Report, test: TestReport) -> None:
         test_editor.open_with(agent_id, updated.model_dump(), saved)
 
 
-def _restore_button(actor: Actor, report: Report, edit: Edit, version: int, key: str, *, shown: bool) -> None:
-    run = report.run
-    try:
-        as_run, today = (text_of(edit, agents.spec(actor, run.subject_id, number)) for number in (run.version, None))
-    except NotFound:
-        return
-    if as_run != today:
-        restored = today == text_of(edit, agents.spec(actor, run.subject_id, version))
-        st.caption("It has been put back as it was." if restored else "It has been edited again since this run.")
-        return
+def _restore_button(actor: Actor, run: Run, edit: Edit, version: int, key: str) -> None:
     what = "the article" if edit.part == "article" else edit.title
     label = "Remove the article" if edit.how == "added" else f"Restore {what}"
-    if shown and st.button(label, key=f"restore-{key}", icon=":material/undo:"):
+    if st.button(label, key=f"restore-{key}", icon=":material/undo:"):
         with widgets.refusals_shown():
             agents.undo(actor, run.subject_id, edit, version)
             widgets.say_next(f"{edit.title[0].upper()}{edit.title[1:]} is as it was. Check changes to be sure.")

@@ -133,3 +133,49 @@ def test_confirming_says_the_most_that_it_may_use(screen, owner, shop, connected
     assert (
         sum(len(test.confirmations) for test in past.shop.finish(follow_ups.confirm_flips(owner, run.id)).tests) <= 28
     )
+
+
+@pytest.fixture
+def broken(shop):
+    agent = shop([asks("Window", "return", must_say="30 days")], {"Returns": "Return it within 30 days."}, kind="faq")
+    agent.run()
+    agent.write("Returns", "Return it within 14 days.")
+    return agent, agent.run(changed=True)
+
+
+@pytest.mark.parametrize(
+    ("fix", "said"),
+    [
+        (lambda agent: agent.write("Returns", "Return it within 30 days."), "Returns has been put back as it was"),
+        (lambda agent: agent.write("Returns", "Return it within 7 days."), "Returns has been edited again"),
+        (lambda agent: expect_14_days(agent), "the test has been edited"),
+    ],
+)
+def test_once_a_break_is_dealt_with_the_opposite_fix_is_not_offered(screen, owner, broken, fix, said):
+    def ways_out(shown):
+        return {button.label for button in shown.app.button} & {"Update the test", "Restore the article"}
+
+    agent, _ = broken
+    assert len(ways_out(screen(owner, "results", agent=agent.id))) == 2
+    fix(agent)
+    shown = screen(owner, "results", agent=agent.id)
+    assert (ways_out(shown), said in shown.text) == (set(), True)
+
+
+def expect_14_days(agent):
+    [saved] = tests.every(agent.actor, agent.id)
+    tests.save(agent.actor, agent.id, saved.test.but(must_say=("14 days",)), saved)
+
+
+def test_a_test_that_still_fails_leads_to_the_run_that_names_the_cause(screen, owner, broken):
+    agent, check = broken
+    agent.add_tests(asks("Never passed", must_say="zebra"))
+    agent.run()
+    later = agent.run()
+    result_id = next(test.telling.id for test in later.tests if test.name == "Window")
+    for shown in (screen(owner, "results", agent=agent.id), screen(owner, "result", id=result_id)):
+        labels = [link.proto.label for link in shown.app.main.get("page_link") if "failed since" in link.proto.label]
+        assert [label.replace("\\", "") for label in labels] == [
+            '"Window" has failed since the edit to Returns. See that run'
+        ]
+        assert links(shown, labels[0])[0]["run"] == check.run.id

@@ -5,7 +5,8 @@ from aiohttp import web
 
 from core.records.limits import Limits
 from core.records.review import Opinion
-from core.workspace import agents, follow_ups, limits, reports, reviews, tests
+from core.records.trend import Scope
+from core.workspace import agents, follow_ups, limits, reports, reviews, runs, tests, trends
 from tests.fakes.provider import FakeProvider, failure, in_turn, tool_call
 from tests.fakes.server import LoopbackServer
 from tests.support import asks
@@ -270,7 +271,27 @@ def test_an_overridden_rule_failure_is_not_blamed_on_an_unrelated_edit(shop):
     agent = shop([asks("Returns", "return", must_say="a month")], ARTICLES, kind="faq")
     reviews.give(agent.actor, agent.run().tests[0].telling.id, Opinion(verdict="pass"))
     agent.write("Gifts", "No gifts.")
-    assert agent.run().tests[0].comparison.change == "unconfirmed"
+    assert agent.run().tests[0].comparison.suspects == ()
+
+
+@pytest.mark.parametrize("repeat", [1, 3])
+@pytest.mark.parametrize(("reply", "override"), [("30 days", "fail"), ("No idea", "pass")])
+def test_a_verdict_that_was_overridden_last_time_is_no_change_in_the_bot(shop, connected, reply, override, repeat):
+    connected.on["agent"] = reply
+    agent = shop(TESTS[:1], ARTICLES)
+    first = agent.run(repeat=repeat)
+    for result in first.tests[0].repeats:
+        reviews.give(agent.actor, result.id, Opinion(verdict=override))
+    report = agent.run(confirm=True, repeat=repeat)
+    assert (report.headline, report.tone) == ("1 test is back at a verdict that a person overrode.", "unsure")
+    [test] = report.tests
+    assert (test.comparison.label, test.confirmations, report.confirmable) == ("Overridden last time", (), [])
+    assert trends.troubles(agent.actor, agent.id, Scope()).flakiest == []
+    assert [pair.difference for pair in trends.compare(agent.actor, first.run.id, report.run.id, Scope()).pairs] == [
+        "Overridden earlier"
+    ]
+    reviews.give(agent.actor, test.telling.id, Opinion(verdict=override))
+    assert "overrode" not in runs.report(agent.actor, report.run.id).headline
 
 
 def test_confirming_never_calls_an_address_that_an_admin_has_withdrawn(shop, connected):
