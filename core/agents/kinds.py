@@ -55,7 +55,7 @@ def refusal_to_run(settings: AgentSettings) -> str:
     if settings.runs_elsewhere and not (settings.endpoint and settings.endpoint.test_instance):
         return (
             "This bot's own tools are outside the sandbox, so tests could send real tickets and emails. "
-            "An admin must first state that it is a test instance (test_instance: true)."
+            'An admin must first tick "This is a test instance" (in a file, test_instance: true).'
         )
     return ""
 

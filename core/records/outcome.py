@@ -98,6 +98,8 @@ class Tally(Record):
     @property
     def sentence(self) -> str:
         overrides = f" (includes {counted(self.overrides, 'override')})" if self.overrides else ""
+        if self.errors and not self.judged:
+            return f"{counted(self.errors, 'error')}, nothing judged"
         if self.errors:
             return f"{self.counts} judged passed, {counted(self.errors, 'error')}{overrides}"
         if self.pass_rate is None:

@@ -23,9 +23,10 @@ _NO_TOOLBAR = {"displayModeBar": False}
 def line(agent: SavedAgent, trend: Trend) -> None:
     if run_id := _clicked(trend_charts.pass_rate(trend), "line", f"The pass rate over time. {trend.answer}"):
         go("results", agent=agent.id, run=run_id)
+    new_judge = any("judge" in point.changes for point in trend.points)
     st.caption(
         "Click a point to open its run. Days without a complete run are gaps, and runs of single tests and "
-        "cancelled runs are left out. A new model for the customer counts as a change of judge."
+        "cancelled runs are left out." + " A new model for the customer counts as a change of judge." * new_judge
     )
 
 
