@@ -11,6 +11,7 @@ from core.store.database import AMONG, Database, among
 _LISTED = "SELECT * EXCLUDE (transcript) FROM saved_chats"
 _IN_INBOX = "agent_id = ? AND handoff IS NOT NULL AND (resolved_at IS NOT NULL) = ?"
 _UNCHECKED = "FROM saved_chats WHERE agent_id = ? AND unchecked != ''"
+_REPLAYED = "FROM saved_chats WHERE agent_id = ? AND replayed AND resolved_at IS NULL"
 
 
 def put(db: Database, chats: Sequence[SavedChat]) -> None:
@@ -52,6 +53,15 @@ def count_unchecked(db: Database, agent_id: str) -> tuple[int, str]:
 
 def unchecked(db: Database, agent_id: str, most: int) -> list[SavedChat]:
     return db.records(SavedChat, f"SELECT * {_UNCHECKED} ORDER BY started_at DESC, id LIMIT ?", agent_id, most)
+
+
+def count_replayed(db: Database, agent_id: str) -> int:
+    return int(db.value(f"SELECT count(*) {_REPLAYED}", agent_id))
+
+
+def replayed(db: Database, agent_id: str, most: int) -> list[SavedChat]:
+    """Those that the triggers decide: they report nothing themselves, and nobody has resolved them."""
+    return db.records(SavedChat, f"SELECT * {_REPLAYED} ORDER BY started_at DESC, id LIMIT ?", agent_id, most)
 
 
 def latest(db: Database, agent_id: str, most: int) -> list[SavedChat]:

@@ -13,7 +13,6 @@ from core.handoff.reported import handoff_through_tool, in_utc, reported_handoff
 from core.records.agent import AgentSettings
 from core.records.base import Record, digest, new_id, now
 from core.records.errors import Invalid, RunStopped, Undecided
-from core.records.handoff import HandoffSettings
 from core.records.inbox import ChatSource, SavedChat
 from core.records.journal import NoJournal
 from core.records.models import HOW_TO_CONNECT
@@ -45,7 +44,7 @@ class Unchecked(Record):
 
 @needs("editor")
 def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSource) -> Added:
-    """All or nothing. A chat that does not say whether it was handed off is put through the triggers."""
+    """All or nothing. A chat that does not say whether it was handed off is put through any triggers that are on."""
     agent = agents.get(actor, agent_id)
     by_id = _all_as_saved(agent, chats, source)
 
@@ -71,31 +70,44 @@ def unchecked(actor: Actor, agent_id: str) -> Unchecked | None:
     chats, cause = inbox.count_unchecked(actor.db, agent_id)
     if not chats:
         return None
-    lacking = _triggers(agents.get(actor, agent_id)).unchecked_without_model
+    triggers = _triggers(agents.get(actor, agent_id))
+    lacking = triggers.unchecked_without_model if triggers else ""
     if lacking and not model_in_use(actor):
         return Unchecked(chats=chats, cause=lacking, can_be_checked=False)
     return Unchecked(chats=chats, cause="" if HOW_TO_CONNECT in cause else cause, can_be_checked=True)
 
 
-@needs("editor")
-def calls_to_check_again(actor: Actor, agent_id: str) -> int:
-    return _most_calls(actor, agents.get(actor, agent_id), inbox.unchecked(actor.db, agent_id, MOST_AT_ONCE))
+@needs("viewer")
+def count_replayed(actor: Actor, agent_id: str) -> int:
+    """How many stored chats a change of the triggers could decide differently."""
+    return inbox.count_replayed(actor.db, agent_id)
 
 
 @needs("editor")
-def check_again(actor: Actor, agent_id: str) -> Added:
-    """Puts the unchecked chats, and no others, through the triggers as they are now."""
+def calls_to_check_again(actor: Actor, agent_id: str, *, every: bool = False) -> int:
+    return _most_calls(actor, agents.get(actor, agent_id), _to_check_again(actor, agent_id, every))
+
+
+@needs("editor")
+def check_again(actor: Actor, agent_id: str, *, every: bool = False) -> Added:
+    """Puts the unchecked chats, or `every` chat that the triggers decide, through the triggers as they are now."""
+    agent = agents.get(actor, agent_id)
 
     def check_and_keep() -> Added:
-        chats = [chat.but(unchecked="") for chat in inbox.unchecked(actor.db, agent_id, MOST_AT_ONCE)]
-        checked = _checked(actor, agents.get(actor, agent_id), chats)
+        chats = [chat.but(handoff=None, unchecked="") for chat in _to_check_again(actor, agent_id, every)]
+        checked = _checked(actor, agent, chats)
         with actor.db.transaction():
             # Meanwhile a chat may have been deleted, or its bot may have sent more of it.
             stored = inbox.listed(actor.db, list(checked)).values()
-            kept = [checked[chat.id] for chat in stored if chat.unchecked and chat.turns == checked[chat.id].turns]
+            still_due = (chat for chat in stored if (chat.replayed if every else chat.unchecked))
+            kept = [checked[chat.id] for chat in still_due if chat.turns == checked[chat.id].turns]
             return _added(kept, handoffs.keep(actor.db, agent_id, kept))
 
-    return once(actor.workspace, ("check again", agent_id), check_and_keep)
+    return once(actor.workspace, ("check again", agent_id, every, agent.settings.handoff), check_and_keep)
+
+
+def _to_check_again(actor: Actor, agent_id: str, every: bool) -> list[SavedChat]:
+    return (inbox.replayed if every else inbox.unchecked)(actor.db, agent_id, MOST_AT_ONCE)
 
 
 def _added(chats: Sequence[SavedChat], new: int) -> Added:
@@ -107,14 +119,15 @@ def _added(chats: Sequence[SavedChat], new: int) -> Added:
     )
 
 
-def _triggers(agent: SavedAgent) -> Triggers:
-    return Triggers(agent.settings.handoff or HandoffSettings(), agent.settings.language)
+def _triggers(agent: SavedAgent) -> Triggers | None:
+    return Triggers(agent.settings.handoff, agent.settings.language) if agent.settings.handoff else None
 
 
 def _most_calls(actor: Actor, agent: SavedAgent, chats: Sequence[SavedChat]) -> int:
     """Any chat may end in a handoff, whose summary is one more."""
-    triggers = _triggers(agent)
-    return sum(triggers.most_calls(chat.transcript) + 1 for chat in chats) if model_in_use(actor) else 0
+    if not (triggers := _triggers(agent)) or not model_in_use(actor):
+        return 0
+    return sum(triggers.most_calls(chat.transcript) + 1 for chat in chats)
 
 
 def _all_as_saved(agent: SavedAgent, chats: Sequence[RealChat], source: ChatSource) -> dict[str, SavedChat]:
@@ -143,7 +156,9 @@ def _as_saved(agent: SavedAgent, chat: RealChat, source: ChatSource) -> SavedCha
 
 
 def _checked(actor: Actor, agent: SavedAgent, chats: Sequence[SavedChat]) -> dict[str, SavedChat]:
-    return jobs.with_services(actor.workspace, partial(_replayed, agent.settings, chats)) if chats else {}
+    if not (chats and agent.settings.handoff):
+        return {chat.id: chat for chat in chats}
+    return jobs.with_services(actor.workspace, partial(_replayed, agent.settings, chats))
 
 
 async def _replayed(settings: AgentSettings, chats: Sequence[SavedChat], services: Services) -> dict[str, SavedChat]:

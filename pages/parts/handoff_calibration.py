@@ -29,7 +29,10 @@ _MEANINGS: dict[Timing, str] = {
     "early": "Handed off before a person was needed.",
     "late": "Handed off, but after a person was needed.",
 }
-_HOW_COUNTED = "A chat that did not say whether it was handed off counts as the triggers decided when it arrived."
+_HOW_COUNTED = (
+    "A chat that does not say whether it was handed off counts as the triggers decided when it was last checked. "
+    "After changing them, check real chats again under Triggers."
+)
 _DAY_IN_MS = 86_400_000
 # With fewer days across it, a bar would fill the chart.
 _SHORTEST_CHART = timedelta(days=20)
@@ -55,10 +58,13 @@ def _rate(actor: Actor, agent: SavedAgent) -> None:
         return
     counts = f"{rate.handed_off:,} of {counted(rate.chats, 'playground chat' if playground else 'real chat')}"
     if rate.share is None:
-        st.markdown(f"**At least {counts}** handed off. There is no rate until all are checked.", help=_HOW_COUNTED)
+        st.markdown(f"**At least {counts}** handed off. There is no rate until all are checked.")
         handoff_unchecked.draw(actor, agent)
     else:
-        st.markdown(f"**{percent(rate.share)}** handed off: {counts}.", help=_HOW_COUNTED)
+        st.markdown(f"**{percent(rate.share)}** handed off: {counts}.")
+    handoff_unchecked.say_if_off(agent)
+    if not playground:
+        st.caption(_HOW_COUNTED)
     if any(count.trigger != "none" for count in rate.on_checked_days):
         st.plotly_chart(_chart(rate.on_checked_days), config={"displayModeBar": False})
         if rate.share is None:

@@ -17,6 +17,7 @@ from pages.parts.text import ago, md, when
 
 
 def draw(actor: Actor, agent: SavedAgent) -> None:
+    handoff_unchecked.say_if_off(agent)
     handoff_unchecked.draw(actor, agent)
     controls = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
     resolved = controls.toggle(f"Show resolved ({handoffs.count(actor, agent.id, resolved=True):,})", key="resolved")
@@ -50,7 +51,9 @@ def upload(actor: Actor, agent: SavedAgent) -> None:
         "and **time**, if you have them), or JSON Lines with one chat a line."
     )
     file = st.file_uploader("Chats", type=list(CHAT_TYPES), label_visibility="collapsed")
-    st.caption("A chat that does not say whether it was handed off is put through this agent's triggers.")
+    handoff_unchecked.say_if_off(agent)
+    if agent.settings.handoff:
+        st.caption("A chat that does not say whether it was handed off is put through this agent's triggers.")
     if file is None:
         return
     with widgets.refusals_shown():
@@ -60,12 +63,9 @@ def upload(actor: Actor, agent: SavedAgent) -> None:
         if st.button("Add these chats", type="primary"):
             with st.spinner("Reading the chats…"):
                 added = real_chats.add(actor, agent.id, chats, "upload")
-            widgets.done(
-                f"Read {counted(len(added.ids), 'chat')} ({added.new:,} new), "
-                f"with {counted(added.handoffs, 'handoff')}."
-                + f" {added.unchecked:,} could not be fully checked."
-                * bool(added.unchecked)
-            )
+            handoff_unchecked.note_chats_checked(agent)
+            read = f"Read {counted(len(added.ids), 'chat')} ({added.new:,} new)"
+            widgets.done(f"{read}, {handoff_unchecked.outcome(added)}")
 
 
 def draw_notes(actor: Actor, agent: SavedAgent) -> None:

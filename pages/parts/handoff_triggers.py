@@ -12,7 +12,7 @@ from core.records.saved import SavedAgent
 from core.records.text import counted, shorten
 from core.workspace import Actor, agents, triggers
 from core.workspace.triggers import Firing, Preview
-from pages.parts import model_calls, text, widgets
+from pages.parts import handoff_unchecked, model_calls, text, widgets
 from pages.parts.handoff_editing import Editing
 from pages.parts.text import md
 
@@ -72,7 +72,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     if agent.settings.runs_elsewhere:
         st.info("This bot decides on its own handoffs. These triggers apply only to chats that you upload or post.")
     top = st.container(horizontal=not editing.conflict, vertical_alignment="center")
-    status = top.container().empty()
+    status, stored_chats = top.container().empty(), st.container()
     on = form.switch(
         _MAIN_SWITCH,
         opened is not None,
@@ -94,6 +94,8 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
             return
         changed = edited != opened
         status.markdown("**Your changes are not saved yet.**" if changed else "Changes apply once you save them.")
+        with stored_chats:
+            handoff_unchecked.offer_every_chat(actor, agent, unsaved=changed)
         with st.container(horizontal=True, vertical_alignment="center"):
             preview = st.button("Preview on saved chats")
             st.caption(model_calls.at_most(triggers.calls_to_preview(actor, agent.id, edited)))
@@ -103,6 +105,8 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
             with editing.saving():
                 before = agent.settings.but(handoff=editing.opened)
                 agents.save_settings(actor, agent.id, before, before.but(handoff=edited))
+            if changed:
+                handoff_unchecked.note_triggers_saved(actor, agent)
             widgets.done("Saved the triggers.")
         # A list, as a script that a click has superseded can no longer write to the session.
         previews: list[Preview] = st.session_state.setdefault(f"{editing.key}-preview", [])
@@ -181,7 +185,10 @@ def _preview(preview: Preview, edited: HandoffSettings | None) -> None:
         st.info("There are no chats to compare. Run all tests, chat in the playground, or upload some.")
         return
     st.subheader(f"{len(preview.changed):,} of {counted(preview.replayed, 'chat')} would change", anchor=False)
-    st.caption("The latest saved chats and test chats, as they were written. Nothing has been saved.")
+    st.caption(
+        "The latest saved chats and test chats as they were written, under the saved triggers and then under yours. "
+        "Nothing has been saved."
+    )
     for chat in preview.changed[:_CHANGES_SHOWN]:
         title = md(f"{'Test: ' * chat.is_test}{shorten(chat.title, 70)}")
         with st.expander(f"{title} &nbsp; :gray-badge[{_said(chat.before)}] → :blue-badge[{_said(chat.after)}]"):

@@ -4,6 +4,7 @@ import threading
 from playwright.sync_api import expect
 
 from tests.browser.driving import click, open_screen, sees, settle
+from tests.browser.test_files import choose, import_shop
 from tests.fakes.provider import failure
 
 
@@ -90,3 +91,29 @@ def test_a_partly_checked_upload_shows_at_once_and_is_finished_for_one_price(das
     pressed_twice.set()
     sees(page, "The judge reviewed 3 chats")
     assert len(connected.of("HandoffReview")) == 3
+
+
+def test_uploaded_chats_follow_the_main_switch_once_they_are_checked_again(dashboard):
+    server, page = dashboard()
+    import_shop(server, page)
+    open_screen(page, "Handoffs")
+    click(page, "Upload chats")
+    expect(page.get_by_role("dialog")).to_contain_text("Handing off is switched off")
+    choose(page, "chats.csv", b"chat,role,text\n1,customer,Get me a human\n2,customer,Any helmets?")
+    click(page, "Add these chats")
+    sees(page, "with 0 handoffs")
+    settle(page)
+    open_tab(page, "Calibration")
+    open_tab(page, "Triggers")
+    page.get_by_text("Hand chats off to a person").click()
+    sees(page, "not saved yet")
+    click(page, "Save")
+    sees(page, "have not been applied to the 2 real chats")
+    settle(page)
+    click(page, "Check real chats again")
+    sees(page, "This makes no model call")
+    click(page, "Check")
+    sees(page, "1 waiting")
+    expect(page.get_by_text("have not been applied")).to_have_count(0)
+    open_tab(page, "Calibration")
+    sees(page, "50% handed off")

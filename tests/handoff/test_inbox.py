@@ -5,8 +5,8 @@ from core.files import Upload, read_chats
 from core.records.base import now
 from core.records.chat import Message
 from core.records.errors import Conflict, Forbidden, Invalid
-from core.records.handoff import Handoff
-from core.workspace import calibration, handoffs, real_chats
+from core.records.handoff import Handoff, HandoffSettings
+from core.workspace import calibration, handoffs, real_chats, triggers
 from tests.fakes.provider import failure
 from tests.support import asks
 
@@ -147,3 +147,47 @@ def test_a_table_of_messages_may_say_which_chats_were_handed_off(bot):
     table = f"chat,role,text,Handoff\n1,customer,Hi,no\n1,agent,Bye,high stakes\n2,customer,{PERSON},no"
     real_chats.add(bot.actor, bot.id, read_chats(Upload("chats.csv", table.encode())), "upload")
     assert [(chat.label, chat.handoff.trigger, chat.replayed) for chat in inbox(bot)] == [("1", "high_stakes", False)]
+
+
+def test_with_handoff_off_only_a_reported_handoff_counts_and_nothing_is_paid(connected, bot, upload):
+    bot.set(handoff=None)
+    chats = read_chats(Upload("chats.csv", f"role,text\ncustomer,{PERSON}".encode()))
+    assert real_chats.calls_to_upload(bot.actor, bot.id, chats) == 0
+    added = upload({"said": [PERSON]}, {"id": "told", "said": ["Hi"], "handoff": True}, {"said": ["Sizes?"]})
+    assert (added.handoffs, added.unchecked, post(bot.actor, PERSON)["handoff"]) == (1, 0, None)
+    assert [chat.label for chat in dispatch(bot.actor, "GET", "/handoffs/shop", {})] == ["told"]
+    assert (calibration.rate(bot.actor, bot.id).share, connected.calls) == (1 / 4, [])
+
+
+def test_checking_every_chat_again_makes_the_changes_that_the_preview_listed(bot, upload):
+    bot.set(handoff=None)
+    upload({"said": [PERSON]}, {"said": ["Sizes?", "That's wrong"]}, {"said": ["Hi"]})
+    post(bot.actor, "Agent, please")
+    changed = triggers.preview(bot.actor, bot.id, HandoffSettings(dissatisfaction=True)).changed
+    bot.set(handoff={"dissatisfaction": True})
+    assert (len(changed), inbox(bot)) == (3, [])
+    real_chats.check_again(bot.actor, bot.id, every=True)
+    assert {(chat.opening, chat.handoff.trigger) for chat in inbox(bot)} == {
+        (chat.title, chat.after.trigger) for chat in changed
+    }
+    assert calibration.rate(bot.actor, bot.id).share == 3 / 4
+
+
+def test_checking_every_chat_again_keeps_reports_resolutions_and_opinions(bot, upload):
+    resolved, reviewed, reported = upload(
+        {"said": [PERSON], "customer_id": "u-7"}, {"said": ["Agent, please"]}, {"said": ["Hi"], "handoff": True}
+    ).ids
+    handoffs.resolve(bot.actor, resolved, "Called back.")
+    calibration.give_opinion(bot.actor, reviewed, 1)
+    bot.set(handoff=None)
+    assert real_chats.check_again(bot.actor, bot.id, every=True).ids == (reviewed,)
+    assert [[chat.id for chat in inbox(bot, resolved=done)] for done in (False, True)] == [[reported], [resolved]]
+    assert handoffs.note_for(bot.actor, bot.id, "u-7") == "Called back."
+    assert [timing for _, timing in calibration.from_review(bot.actor, bot.id)] == ["missed"]
+
+
+def test_a_failing_model_takes_nobody_out_of_the_inbox(connected, bot, upload):
+    upload({"said": ["Sizes?", "That's wrong"]})
+    bot.set(handoff={"high_stakes": ["legal action"]})
+    connected.on["Screening"] = failure(400)
+    assert (real_chats.check_again(bot.actor, bot.id, every=True).unchecked, len(inbox(bot))) == (1, 1)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.api import dispatch
 from core.records.handoff import HandoffSettings
 from core.workspace import calibration, handoffs, real_chats, triggers
 from tests.fakes.provider import failure
@@ -68,3 +69,20 @@ def test_a_preview_says_its_cost_and_stays_on_screen(connected, screen, bot, upl
     form.fill("More ways to ask for a person", "ring me").run()
     assert "0 of 1 chat would change" in form.text and "changed since this preview" in form.text
     assert "would change" not in form.click("Save").text
+
+
+def test_checking_every_chat_again_makes_no_more_calls_than_it_said(partly_checked, connected, bot):
+    assert real_chats.calls_to_check_again(bot.actor, bot.id, every=True) == 9
+    twice_at_once(connected, lambda: real_chats.check_again(bot.actor, bot.id, every=True))
+    assert (len(connected.calls), handoffs.count(bot.actor, bot.id)) == (5, 3)
+
+
+def test_a_handoff_reported_during_the_check_is_not_overwritten(connected, bot):
+    def post(**more):
+        chat = {"id": "c1", "messages": [{"role": "user", "content": PERSON}], **more}
+        dispatch(bot.actor, "POST", "/handoffs/shop/chats", chat)
+
+    post()
+    connected.on["HandoffSummary"] = lambda call: post(handoff=False)
+    real_chats.check_again(bot.actor, bot.id, every=True)
+    assert handoffs.count(bot.actor, bot.id) == 0

@@ -66,3 +66,23 @@ def test_a_mistimed_test_links_to_its_result(screen, bot):
     assert [(link.proto.page, link.proto.query_string) for link in links] == [
         ("result", f"agent={bot.id}&id={result.id}")
     ]
+
+
+@pytest.mark.parametrize("view", ["Inbox", "Calibration"])
+def test_the_screen_says_when_handoff_is_off(screen, bot, upload, view):
+    upload({"said": ["Hi"]})
+    assert "Handing off is switched off" not in screen(bot.actor, "handoffs", agent=bot.id, view=view).text
+    bot.set(handoff=None)
+    upload({"said": [PERSON]})
+    shown = screen(bot.actor, "handoffs", agent=bot.id, view=view).text
+    assert "Handing off is switched off" in shown and "0 waiting" in shown
+
+
+def test_saving_triggers_says_that_stored_chats_are_as_they_were(screen, bot, upload):
+    form = screen(bot.actor, "handoffs", agent=bot.id, view="Triggers")
+    assert "Check real chats again" not in [button.label for button in form.app.button]
+    upload({"said": ["Ring me"]}, {"said": ["Hi"], "handoff": False})
+    assert "Check real chats again" not in form.fill("More ways to ask for a person", "ring me").run().buttons
+    form.click("Save")
+    assert "not been applied to the 1 real chat" in form.app.warning[0].value
+    assert "no model call" in " ".join(each.value for each in form.click("Check real chats again").app.markdown)
