@@ -7,7 +7,7 @@ from core.files.archive import check_total, is_clutter, unzip
 from core.files.documents import read_html, read_pdf, read_word, without_html
 from core.files.limits import MAX_MARKUP_BYTES
 from core.files.markdown import split_heading, split_markdown
-from core.files.problems import Problems
+from core.files.problems import Problems, refusal
 from core.files.table import TABLE_TYPES, Table, quoted, read_table
 from core.files.upload import Upload, check_size
 from core.records.article import MAX_ARTICLES, Article
@@ -27,6 +27,7 @@ _HEADERS = {
     ),
     "id": ("id", "article id", "identifiant"),
 }
+_ADVICE = 'The headers to use are "title", "body" and, if articles have one, "id".'
 
 
 class ArticleColumns(Record):
@@ -63,10 +64,12 @@ def read_articles(uploads: Sequence[Upload], columns: Mapping[str, ArticleColumn
             reading.table(table, (columns or {}).get(table.name))
         elif file.suffix in DOCUMENT_TYPES:
             reading.document(file)
-    reading.problems.raise_if_any()
+    passed_over = "\n".join(filter(None, (table.passed_over for table in reading.faulty)))
+    reading.problems.raise_if_any(passed_over)
     notices = (*reading.notices, *_unread(files))
     if uploads and not reading.articles:
-        raise Invalid("\n".join(notices) or f"There are no articles in {quoted(file.name for file in uploads)}.")
+        rest = "\n".join(notice for notice in notices if notice not in passed_over)
+        raise refusal(passed_over, rest or f"There are no articles in {quoted(file.name for file in uploads)}.")
     return ArticleFiles(articles=tuple(reading.articles), notices=notices)
 
 
@@ -90,7 +93,7 @@ def _unread(files: list[Upload]) -> Iterator[str]:
 
 
 def _table(file: Upload) -> Table:
-    return read_table(file, [name for names in _HEADERS.values() for name in names])
+    return read_table(file, [name for names in _HEADERS.values() for name in names], advice=_ADVICE)
 
 
 def _id(cell: str) -> str:
@@ -120,6 +123,7 @@ class _Reading:
         self.problems = problems
         self.articles: list[Article] = []
         self.notices: list[str] = []
+        self.faulty: list[Table] = []
         self._seen: dict[str, tuple[str, Article]] = {}
 
     def document(self, file: Upload) -> None:
@@ -134,9 +138,12 @@ class _Reading:
 
     def table(self, table: Table, picked: ArticleColumns | None) -> None:
         columns = picked or guess_columns(table)
-        if table.rows and not (columns.title and columns.body):
-            table.require("title", "body")
-        empty = []
+        # Whoever picked the columns has seen the others.
+        unused = () if picked else tuple(name for name in table.columns if name not in columns.as_json().values())
+        table = replace(table, unknown=unused)
+        if table.rows:
+            table.require(*(field for field in ("title", "body") if not getattr(columns, field)))
+        empty, problems_before = [], len(self.problems)
         for row in table.rows:
             place = f"{table.name}, {row.place.lower()}"
             if not (body := without_html(row[columns.body])):
@@ -148,9 +155,9 @@ class _Reading:
             self.notices.append(f"{table.name}: no text for {quoted(empty, most=5)}.")
         if not table.rows:
             self.notices.append(f"{table.name} has no rows.")
-        # Whoever picked the columns has seen the others.
-        unused = () if picked else tuple(name for name in table.columns if name not in columns.as_json().values())
-        self.notices += replace(table, unknown=unused).notices
+        self.notices += table.notices
+        if empty or len(self.problems) > problems_before:
+            self.faulty.append(table)
 
     def _add(self, article: Article, place: str, spare_id: str = "") -> None:
         if len(self.articles) == MAX_ARTICLES:

@@ -41,7 +41,7 @@ def read_cases(upload: Upload, settings: SuiteSettings) -> CaseFile:
         raise Invalid(f"{upload.name} has too many cases: the limit is {MAX_CASES:,}.")
     # Only in text is "1.250" in doubt: other formats know a number from a word.
     rows = table.rows if upload.suffix in ("csv", "tsv", "txt", "") else _with_numbers(table.rows, settings)
-    read = cases_in_rows(upload.name, rows, settings)
+    read = cases_in_rows(upload.name, rows, settings, table.passed_over)
     unchecked = [name for name, f in settings.output.items() if name not in table.columns and not f.checks_every_answer]
     if unchecked and read.cases and all(map(settings.why_unusable, read.cases)):
         table.require(*unchecked)
@@ -49,7 +49,7 @@ def read_cases(upload: Upload, settings: SuiteSettings) -> CaseFile:
     return CaseFile(read.cases, (*table.notices, *lacking, *read.notices))
 
 
-def cases_in_rows(source: str, rows: Iterable[Row], settings: SuiteSettings) -> CaseFile:
+def cases_in_rows(source: str, rows: Iterable[Row], settings: SuiteSettings, passed_over: str = "") -> CaseFile:
     """All or nothing. Each refusal names its row."""
     problems, repeated = Problems(source), 0
     found: dict[str, tuple[Row, Case]] = {}
@@ -60,7 +60,7 @@ def cases_in_rows(source: str, rows: Iterable[Row], settings: SuiteSettings) -> 
             if first.but(input=case.input) != case:
                 raise ValueError(f"{first_row.place} has the same input, and differs from this one. Keep one.")
             repeated += first_row is not row
-    problems.raise_if_any()
+    problems.raise_if_any(passed_over)
     cases = tuple(case for _, case in found.values())
     blank = sum(bool(settings.why_unusable(case)) for case in cases)
     notices = {

@@ -7,7 +7,7 @@ from pydantic import Field
 from core.files.cells import name_key
 from core.files.messages import read_messages
 from core.files.pasted import read_pasted_chat
-from core.files.problems import Problems
+from core.files.problems import Problems, refusal
 from core.files.speakers import role_of
 from core.files.table import TABLE_TYPES, Row, Table, read_table
 from core.files.times import read_times
@@ -29,7 +29,12 @@ _COLUMNS = {
     "time": ("timestamp", "date", "created at", "sent at", "started at", "at", "heure", "horodatage"),
     "id": (),
     "handoff": (),
+    "assertions": (),
 }
+_ADVICE = (
+    'With one message a row, the headers to use are "chat", "role" and "text". With one chat a row, they are "id" '
+    'and "messages". Either may have "customer id", "time" and "handoff".'
+)
 _NO_HANDOFF = ("no", "non", "false", "0", "none")
 _UNSEEN_ROLES = {"system", "developer", "tool", "function", "note", "event", "systeme"}
 
@@ -53,7 +58,7 @@ def read_chats(upload: Upload) -> tuple[RealChat, ...]:
     if upload.suffix == "txt":
         pasted = read_pasted_chat(upload.text())
         return (RealChat(id=upload.stem, transcript=pasted.transcript, speakers=tuple(pasted.speakers)),)
-    table = read_table(upload, _COLUMNS)
+    table = read_table(upload, _COLUMNS, advice=_ADVICE)
     if not table.rows:
         raise Invalid(f"{upload.name} holds no chats.")
     problems = Problems(upload.name)
@@ -65,9 +70,9 @@ def read_chats(upload: Upload) -> tuple[RealChat, ...]:
                 chats.append(_whole_chat(row, times.get(row.number)))
     else:
         chats = _from_message_rows(table, times, problems)
-    problems.raise_if_any()
+    problems.raise_if_any(table.passed_over)
     if not chats:
-        raise Invalid(f"{upload.name} holds no messages.")
+        raise refusal(table.passed_over, f"{upload.name} holds no messages.")
     return tuple(chats)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from core.files.cells import name_key
 from core.files.messages import read_messages
@@ -39,7 +40,8 @@ def refuse_botium(upload: Upload) -> None:
 
 def from_other_tool(table: Table) -> Converted | None:
     keys = {name_key(column) for column in table.columns}
-    if {"goal", "customer", "firstmessage", "script"} & keys:
+    # A first message alone proves nothing: its header may be "question", which promptfoo's tables often have.
+    if {"goal", "customer", "script"} & keys or {"name", "firstmessage"} <= keys:
         return None
     if "scenario" in keys and {"expectedoutcome", "userdescription", "turns"} & keys:
         return _from_deepeval(table)
@@ -84,4 +86,4 @@ def with_criteria(table: Table, notices: list[str]) -> Converted:
             f'{counted(len(bare), "test")} had nothing to check, and got the tag "needs criteria" and the '
             f'criterion "{STAND_IN_CRITERION}" Replace it with what matters in each case.',
         ]
-    return Table(table.name, table.columns, tuple(rows)), (*notices, *table.notices)
+    return replace(table, rows=tuple(rows)), (*notices, *table.notices)

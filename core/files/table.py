@@ -1,7 +1,7 @@
 """The one table reader: CSV, TSV and Excel, and lists of objects in JSON, JSON Lines and YAML."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -10,7 +10,7 @@ from core.files.grids import Grid, csv_grids, excel_grids
 from core.files.header import Header, find_headers
 from core.files.json_text import load_json, load_json_lines
 from core.files.limits import MAX_COLUMNS, MAX_ROWS
-from core.files.problems import Problems
+from core.files.problems import Problems, refusal
 from core.files.upload import Upload
 from core.files.yaml_text import load_yaml
 from core.records.errors import Invalid
@@ -48,6 +48,8 @@ class Table:
     rows: tuple[Row, ...]
     unknown: tuple[str, ...] = ()
     other_sheets: tuple[str, ...] = ()
+    advice: str = ""
+    """Which headers to use."""
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -60,11 +62,14 @@ class Table:
             if names
         )
 
+    @property
+    def passed_over(self) -> str:
+        """To lead a refusal: a header that was not understood is often behind every problem."""
+        return "\n".join(filter(None, [*self.notices, self.advice if self.unknown else ""]))
+
     def require(self, *columns: str) -> None:
         if missing := [column for column in columns if column not in self.columns]:
-            raise Invalid(
-                f"{self.name} needs a column named {quoted(missing)}. Its headers are {quoted(self.columns)}."
-            )
+            raise refusal(self.passed_over, f"{self.name} needs a column named {quoted(missing)}.")
 
 
 def quoted(names: Iterable[str], most: int = 20) -> str:
@@ -72,20 +77,24 @@ def quoted(names: Iterable[str], most: int = 20) -> str:
     return listed([f'"{shorten(name, 60)}"' for name in names], most)
 
 
-def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = ()) -> Table:
+def read_table(upload: Upload, columns: Columns = (), required: Sequence[str] = (), advice: str = "") -> Table:
     """Headers match whatever their case, accents or spacing. Blank rows and a title are passed over."""
     known = _known(columns) | _known(required)
+    advice = advice or f"The headers to use are {quoted(dict.fromkeys(known.values()))}."
+    problems = Problems(upload.name)
     match upload.suffix:
         case "csv" | "tsv" | "txt" | "":
-            table = _from_grids(upload, csv_grids(upload), known)
+            table = _from_grids(upload, csv_grids(upload), known, problems)
         case "xlsx" | "xlsm":
-            table = _from_grids(upload, excel_grids(upload), known)
+            table = _from_grids(upload, excel_grids(upload), known, problems)
         case "jsonl" | "ndjson":
             table = _from_objects(upload.name, load_json_lines(upload), "Line", known)
         case suffix if suffix in DATA_TYPES:
             table = _from_data(upload.name, load_data(upload), known)
         case _:
             raise Invalid(f"{upload.name} cannot be read as a table. Save it as CSV or Excel (.xlsx).")
+    table = replace(table, advice=advice)
+    problems.raise_if_any(table.passed_over)
     if table.columns:
         table.require(*required)
     elif required:
@@ -123,9 +132,9 @@ def _named(headers: Sequence[str], known: dict[str, str], source: str) -> list[s
     return list(names)
 
 
-def table_of(name: str, data: Any, columns: Columns) -> Table:
+def table_of(name: str, data: Any, columns: Columns, advice: str = "") -> Table:
     """`read_table` for JSON or YAML that is already loaded."""
-    return _from_data(name, data, _known(columns))
+    return replace(_from_data(name, data, _known(columns)), advice=advice)
 
 
 def _from_data(name: str, data: Any, known: dict[str, str]) -> Table:
@@ -157,18 +166,17 @@ def _from_objects(name: str, items: list[tuple[int, Any]], unit: str, known: dic
     return Table(name, columns, tuple(rows), tuple(column for column in columns if column not in known.values()))
 
 
-def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str]) -> Table:
+def _from_grids(upload: Upload, grids: dict[str, Grid], known: dict[str, str], problems: Problems) -> Table:
     if not (headers := find_headers(grids, known)):
         return Table(upload.name, (), ())
     best = max(headers, key=lambda label: headers[label].fit)
     others = tuple(label for label in headers if label != best) if upload.suffix.startswith("xls") else ()
-    return _from_grid(upload.name, headers[best], known, others)
+    return replace(_from_grid(upload.name, headers[best], known, problems), other_sheets=others)
 
 
-def _from_grid(name: str, header: Header, known: dict[str, str], other_sheets: tuple[str, ...]) -> Table:
+def _from_grid(name: str, header: Header, known: dict[str, str], problems: Problems) -> Table:
     titles = [" ".join(cell.split()) or f"Column {place}" for place, cell in enumerate(header.cells, 1)]
     columns = _named(titles, known, name)
-    problems = Problems(name)
     rows: list[Row] = []
     for number, cells in enumerate(header.below, header.number + 1):
         if not "".join(cells).strip() or cells == header.cells:
@@ -182,11 +190,10 @@ def _from_grid(name: str, header: Header, known: dict[str, str], other_sheets: t
                 "semicolon has split a cell, put quotes around that cell.",
             )
         rows.append(Row(number, dict(zip(columns, map(clean, cells), strict=False))))
-    problems.raise_if_any()
     used = tuple(
         column
         for column, cell in zip(columns, header.cells, strict=True)
         if cell.strip() or any(row[column] for row in rows)
     )
     unknown = tuple(column for column in used if column not in known.values())
-    return Table(name, used, tuple(rows), unknown, other_sheets)
+    return Table(name, used, tuple(rows), unknown)

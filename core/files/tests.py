@@ -31,10 +31,16 @@ _ALIASES = {
     "customer": ("client",),
     "goal": ("objectif",),
     "success_criteria": ("criteria", "critères", "critères de réussite"),
-    "first_message": ("premier message",),
+    "first_message": ("premier message", "question"),
     "max_turns": ("maximum turns",),
     "tags": ("tag",),
 }
+# "Expected answer" is no alias: it could be words to find or a meaning to judge, and a guess would give wrong verdicts.
+_ADVICE = (
+    'Each test needs a "Name", and a "First message" or else a "Customer" and "Goal". Put what you expect under '
+    '"Must say" (these exact words) or "Success criteria" (a model judges the meaning). '
+    "The test form's other labels work as headers too."
+)
 _COLUMNS = {field: (LABELS.get(field, field), *_ALIASES.get(field, ())) for field in _FIELDS}
 _LIST_STYLES: dict[str, ListStyle] = {
     "success_criteria": "sentences",
@@ -66,7 +72,7 @@ def read_tests(upload: Upload) -> TestFile:
             tests.append(_test(row))
         if row["name"] and (first := first_with_name.setdefault(fold(row["name"]), row)) is not row:
             problems.add(f"{row.place}, Name", f"{first.place} has the same name. Each test needs its own.")
-    problems.raise_if_any()
+    problems.raise_if_any(table.passed_over)
     return TestFile(tests=tuple(tests), notices=notices)
 
 
@@ -76,9 +82,9 @@ def _test_table(upload: Upload) -> tuple[Table, tuple[str, ...]]:
         data = load_data(upload)
         if is_promptfoo(data):
             return from_promptfoo(upload, data)
-        table = table_of(upload.name, data, _COLUMNS)
+        table = table_of(upload.name, data, _COLUMNS, _ADVICE)
     else:
-        table = read_table(upload, _COLUMNS)
+        table = read_table(upload, _COLUMNS, advice=_ADVICE)
     if converted := from_other_tool(table):
         return converted
     if table.columns:

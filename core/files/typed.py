@@ -38,7 +38,7 @@ def read_rows(upload: Upload, shape: type[Shape]) -> list[Shape]:
     for row in table.rows:
         with problems.at(row.place):
             records.append(shape.parse({field: row[field] for field in shape.model_fields}))
-    problems.raise_if_any()
+    problems.raise_if_any(table.passed_over)
     return records
 
 

@@ -43,15 +43,13 @@ def import_tests(actor: Actor, agent: SavedAgent) -> None:
         "An Excel, CSV, YAML or JSON file, with one test a row", [*TABLE_TYPES, "txt"], max_upload_size=uploads.MAX_MB
     )
     if file is None:
-        st.caption(
-            "Use the test form's labels as headers. promptfoo's simulated users and DeepEval's conversation "
-            "goldens work too. You will see what would change before anything is saved."
-        )
-        uploads.download("Download an example", _example, "example-tests.xlsx", in_menu=False)
+        _hint_and_example()
         return
     try:
         read = uploads.remembered("tests-read", file.file_id, lambda: read_tests(uploads.upload_of(file)))
     except Invalid as refusal:
+        # Above the causes, whose list may be long.
+        _hint_and_example()
         show_problems(refusal)
         return
     with widgets.refusals_shown():
@@ -69,6 +67,14 @@ def import_tests(actor: Actor, agent: SavedAgent) -> None:
             widgets.done(f"Imported {counted(len(saved), 'test')}.")
 
 
+def _hint_and_example() -> None:
+    st.caption(
+        "Use the test form's labels as headers. promptfoo's simulated users and DeepEval's conversation "
+        "goldens work too. You will see what would change before anything is saved."
+    )
+    uploads.download("Download an example", _example, "example-tests.xlsx", in_menu=False)
+
+
 def _without_personal_details(read: Sequence[Test], key: str) -> Sequence[Test]:
     hint = "Names, emails, phone numbers and the like are replaced with stand-ins before anything is saved."
     if not st.checkbox("These are real messages", help=hint):
@@ -77,7 +83,10 @@ def _without_personal_details(read: Sequence[Test], key: str) -> Sequence[Test]:
 
 
 def show_problems(refusal: Invalid) -> None:
-    summary, _, causes = str(refusal).partition("\n")
+    likely_cause, _, problems = str(refusal).rpartition("\n\n")
+    if likely_cause:
+        uploads.notices([likely_cause])
+    summary, _, causes = problems.partition("\n")
     st.error(md(f"{summary} Nothing was imported."), icon=":material/error:")
     if causes:
         text.plain(causes)

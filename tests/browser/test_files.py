@@ -91,3 +91,15 @@ def test_tests_come_in_whole_or_not_at_all_and_everything_goes_out_again(dashboa
     open_screen(page, "Agent")
     page.get_by_role("tab").last.click()
     assert read_agent_zip(downloaded(page, "Export this agent")).tests == exported
+
+
+def test_a_refused_spreadsheet_names_its_unused_column_and_keeps_the_example_in_sight(dashboard):
+    server, page = dashboard()
+    import_shop(server, page)
+    open_screen(page, "Tests")
+    open_import(page)
+    choose(page, "t.csv", b"Test name,Question,Expected answer\nA,How long?,30 days\nB,How much?,5 euros")
+    expect(page.get_by_role("alert").first).to_contain_text('the column "Expected answer" was not used')
+    sees(page, "1 problem. Nothing was imported.")
+    sees(page, "Rows 2 and 3, Success criteria")
+    assert read_tests(downloaded(page, "Download an example")).tests

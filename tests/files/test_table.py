@@ -114,7 +114,7 @@ def test_a_columns_own_name_wins_over_an_alias():
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("t.csv", "question,titel\na,b", 'needs a column named "article". Its headers are "question" and "titel"'),
+        ("t.csv", "question,titel\na,b", '(?s)"titel" was not used.*needs a column named "article"'),
         ("t.csv", "", "t.csv is empty"),
         ("t.csv", "question,article,Question\na,b,c", 'two columns for "question"'),
         ("t.csv", "question,article\nWhere, when?,Delivery", 'Row 2: "Delivery" stands under no header'),
