@@ -18,37 +18,42 @@ def draw(actor: Actor) -> None:
     buttons = widgets.heading("New agent", "An agent is the chatbot that you want to test.")
     if buttons.button("Import a ZIP", icon=":material/upload:"):
         agent_files.import_agent(actor)
+    blank = Draft("new_agent", "", AgentSettings.parse({"name": "New bot"}))
+    draft: Draft = st.session_state.setdefault(blank.place, blank)
+    # A curl example gives the draft a new key, and must not clear the name.
+    key = draft.held.setdefault("first_key", draft.key)
     choice = st.radio(
         "Your existing bot, or one built here?",
         list(_CAPTIONS),
         None,
         captions=list(_CAPTIONS.values()),
         horizontal=True,
+        key=f"{key}-way",
+        persist_state="session",
     )
     if choice == _BUILT_HERE:
-        _built_here(actor)
+        _built_here(actor, draft, key)
     elif choice == _EXISTING and actor.person.can("admin"):
-        _existing(actor)
+        _existing(actor, draft, key)
     elif choice:
         widgets.empty("An admin connects it", "Only admins choose where messages are sent. You can then test it.")
 
 
-def _built_here(actor: Actor) -> None:
-    fields = Fields({}, "built-here")
+def _built_here(actor: Actor, draft: Draft, key: str) -> None:
+    fields = Fields({}, f"{key}-built-here", draft=draft)
     fields.line("name", "Name", "Website helper")
     if fields.choice("kind", "Answers come from", basics.BUILT_HERE) == "llm":
         fields.lines("instructions", "Instructions", "You answer for a bicycle shop. Be brief and friendly.")
     if st.button("Create agent", type="primary"):
         with fields.problems.shown():
             agent_id = _create(actor, fields.typed, "Now give it some articles.")
+            draft.close()
             go("knowledge", agent=agent_id)
 
 
-def _existing(actor: Actor) -> None:
-    blank = Draft("new_bot", "", AgentSettings.parse({"name": "New bot"}))
-    draft: Draft = st.session_state.setdefault(blank.place, blank)
+def _existing(actor: Actor, draft: Draft, key: str) -> None:
     st.markdown("**Ask whoever runs your bot for a curl example**, and paste it below. It fills in the form for you.")
-    fields = Fields({}, "existing")
+    fields = Fields({}, f"{key}-existing", draft=draft)
     name = fields.line("name", "Name", "Website bot")
     read = bot.draw(actor, draft, fields.problems, name)
     if st.button("Create agent", type="primary"):
