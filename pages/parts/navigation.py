@@ -8,7 +8,7 @@ import streamlit as st
 from core.records.people import Person
 from core.records.saved import SavedAgent
 from core.workspace import Actor, agents
-from pages.parts import account, session, widgets
+from pages.parts import account, scrolling, session, widgets
 from pages.parts.screens import SCREENS, Screen, go, link, page
 
 ICON = str(Path(__file__).with_name("icon.svg"))
@@ -28,6 +28,7 @@ def draw(actor: Actor, screen: Screen) -> None:
     with st.sidebar:
         agent = _sidebar(actor, person, screen)
         session.watch(actor, person)
+    scrolling.open_at_top(screen.name, agent.id if agent else "")
     widgets.show_said()
     if not person.can(screen.role):
         widgets.empty(f"{screen.title} is for {screen.role}s", "Ask an admin if you need it.")
