@@ -1,10 +1,12 @@
 """Tests: the list, and the form for one of them."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from core.records.base import Json
 from core.records.run import Result, RunRequest
 from core.records.saved import SavedAgent, SavedTest
 from core.records.text import counted, shorten
@@ -16,6 +18,7 @@ from pages.parts import (
     draft_notices,
     draft_sources,
     run_controls,
+    scrolling,
     test_editor,
     test_fields,
     test_files,
@@ -33,6 +36,36 @@ _OTHER_WAYS: dict[str, Callable[[Actor, SavedAgent], None]] = {
 }
 
 
+@dataclass
+class _Place:
+    """Where someone is in the list, by test id."""
+
+    marked: str = ""
+    """Last edited or added."""
+    added: str = ""
+    """It comes first, so that it is in sight, with its Run button."""
+    last_saved: str | None = None
+
+    def mark(self, test_id: str) -> None:
+        self.marked = test_id
+        scrolling.expect_return("tests")
+
+    def add(self, test_id: str) -> None:
+        self.added = test_id
+        self.mark(test_id)
+
+    def follow(self, just_saved: str | None) -> None:
+        # An edited test was marked when its form opened.
+        if just_saved and just_saved not in (self.last_saved, self.marked):
+            self.add(just_saved)
+        self.last_saved = just_saved
+
+
+def _place(agent: SavedAgent) -> _Place:
+    place: _Place = st.session_state.setdefault(f"place-in-tests-{agent.id}", _Place())
+    return place
+
+
 def draw(actor: Actor, agent: SavedAgent) -> None:
     can_edit = actor.person.can("editor")
     if can_edit and "adding" in st.query_params:
@@ -40,12 +73,14 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         return
     draft_chat.forget()
     if can_edit and (form := draft_forms.being_edited(actor, agent)):
+        if form.opened:
+            _place(agent).mark(form.opened.id)
         test_editor.draw(actor, agent, form)
         return
     everything = tests.every(actor, agent.id)
     buttons = widgets.heading("Tests", f"{agent.name} · {counted(len(everything), 'test')}")
     if can_edit:
-        _adding(actor, agent, everything, buttons)
+        _adding(actor, agent, buttons)
     if everything:
         _unchecked(actor, agent)
         _list(actor, agent, everything, can_edit=can_edit)
@@ -57,13 +92,11 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
         widgets.empty("No tests yet", "An editor can add some.")
 
 
-def _adding(actor: Actor, agent: SavedAgent, everything: list[SavedTest], buttons: DeltaGenerator) -> None:
+def _adding(actor: Actor, agent: SavedAgent, buttons: DeltaGenerator) -> None:
     if way := buttons.menu_button("Other ways to add", list(_OTHER_WAYS)):
         _OTHER_WAYS[way](actor, agent)
     if buttons.button("Add a test", type="primary", icon=":material/add:"):
         test_editor.open_with(agent.id, {})
-    if saved := draft_notices.advice(agent, everything):
-        test_editor.open_with(agent.id, saved.test.model_dump(), saved)
     draft_notices.unsaved(actor, agent)
     draft_list.draw(actor, agent)
 
@@ -75,30 +108,50 @@ def _unchecked(actor: Actor, agent: SavedAgent) -> None:
 
 
 def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_edit: bool) -> None:
+    place, just_saved = _place(agent), draft_notices.just_saved(agent)
+    place.follow(just_saved)
+    returned = scrolling.has_returned()
     with st.container(horizontal=True, vertical_alignment="center"):
-        words = st.text_input("Search", placeholder="Search tests", label_visibility="collapsed", width=220)
-        known_tags = sorted({tag for saved in everything for tag in saved.test.tags})
-        tags = st.multiselect("Tags", known_tags, placeholder="Any tag", label_visibility="collapsed", width=220)
-        # The test that was just saved comes first, so that it is in sight, with its Run button.
-        latest = draft_notices.just_saved(agent)
-        found = sorted(tests.search(actor, agent.id, words, tags), key=lambda saved: saved.id != latest)
-        shown = widgets.one_page_of(found, "tests")
+        # A new key clears the search, which could hide a test that has just been added.
+        words, tags = _search(everything, f"{agent.id}-{place.added}")
+        found = sorted(tests.search(actor, agent.id, words, tags), key=lambda saved: saved.id != place.added)
+        wanted = next((saved for saved in found if returned and saved.id == place.marked), None)
+        shown = widgets.one_page_of(found, "tests", turn_to=wanted)
         st.space("stretch")
         with st.popover("Export", type="tertiary"):
             test_files.export_tests(actor, agent)
     if not shown:
         st.caption("No test matches.")
+    if can_edit and all(saved.id != just_saved for saved in shown):
+        _advice(agent, everything)
     latest_results = tests.latest_results(actor, agent.id, shown)
     with st.container(gap=None):
         for saved in shown:
             _row(actor, agent, saved, latest_results.get(saved.id), can_edit=can_edit)
+            if can_edit and saved.id == just_saved:
+                _advice(agent, everything)
+    if wanted:
+        scrolling.to_marked_row()
+
+
+def _search(everything: list[SavedTest], key: str) -> tuple[str, list[str]]:
+    """It outlasts a visit to a test's form."""
+    common: Json = {"label_visibility": "collapsed", "width": 220, "persist_state": "page"}
+    words = st.text_input("Search", "", placeholder="Search tests", key=f"words-{key}", **common)
+    known_tags = sorted({tag for saved in everything for tag in saved.test.tags})
+    return words, st.multiselect("Tags", known_tags, placeholder="Any tag", key=f"tags-{key}", **common)
+
+
+def _advice(agent: SavedAgent, everything: list[SavedTest]) -> None:
+    if saved := draft_notices.advice(agent, everything):
+        test_editor.open_with(agent.id, saved.test.model_dump(), saved)
 
 
 def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | None, *, can_edit: bool) -> None:
     test = saved.test
     tags = " ".join(f":gray-badge[{md(tag)}]" for tag in test.tags[:4])
     gist = shorten(test.goal or next(iter(test.exact_messages), test.customer), 110)
-    with widgets.row(saved.id):
+    with widgets.row(scrolling.MARKED_ROW if saved.id == _place(agent).marked else saved.id):
         st.markdown(f"**{md(test.name)}** {tags}  \n:gray[{md(gist)}]", width="stretch")
         _verdict(saved, result)
         if not can_edit:
@@ -119,7 +172,9 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | Non
         test_editor.open_with(agent.id, test.model_dump(), saved)
     elif more == "Duplicate":
         with widgets.refusals_shown():
-            widgets.done(f'Added "{tests.duplicate(actor, agent.id, test).test.name}".')
+            copy = tests.duplicate(actor, agent.id, test)
+            _place(agent).add(copy.id)
+            widgets.done(f'Added "{copy.test.name}".')
     elif more == "Delete":
         widgets.confirm(f'Delete "{test.name}"?', "Its past results are kept.", "Delete", delete)
 

@@ -1,4 +1,4 @@
-"""Above the list of tests: advice on the one just saved, and forms that were left unsaved."""
+"""With the list of tests: advice on the one just saved, and forms that were left unsaved."""
 
 from collections.abc import Callable
 from functools import partial

@@ -55,9 +55,11 @@ def row(key: str) -> DeltaGenerator:
     return st.container(key=f"row-{key}", horizontal=True, vertical_alignment="center", wrap=False)
 
 
-def one_page_of(items: Sequence[T], key: str, size: int = ROWS_A_PAGE) -> Sequence[T]:
+def one_page_of(items: Sequence[T], key: str, size: int = ROWS_A_PAGE, turn_to: T | None = None) -> Sequence[T]:
     """Draws a page picker when one is needed."""
     pages = ceil(len(items) / size)
+    if turn_to is not None and pages > 1:
+        st.session_state[f"{key}-of-{pages}"] = items.index(turn_to) // size + 1
     page = st.pagination(pages, key=f"{key}-of-{pages}") if pages > 1 else 1
     return items[(page - 1) * size : page * size]
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from core.workspace import drafts, judging, tests
@@ -209,3 +211,21 @@ def test_a_second_opinion_on_an_old_run_is_not_the_latest_verdict(owner, shop, c
     old, [latest] = agent.run().run, agent.run().tests
     agent.finish(judging.judge_again(owner, old.id))
     assert [*tests.latest_results(owner, agent.id, tests.every(owner, agent.id)).values()] == [latest.telling]
+
+
+def listed(shown):
+    return re.findall(r"^\*\*(Test \d+|Newest)\*\*", shown.text, re.MULTILINE)
+
+
+def test_an_edited_test_stays_on_its_page_and_a_new_one_comes_first(screen, owner, shop):
+    agent = shop([asks(f"Test {n}", must_say="30 days") for n in range(30)], kind="faq")
+    shown = screen(owner, "tests", agent=agent.id)
+    shown.app.session_state["tests-of-2"] = 2
+    shown.run().app.button(f"edit-{tests.every(owner, agent.id)[27].id}").click()
+    shown.run().fill("Must say", "60 days").click("Save")
+    assert listed(shown) == [f"Test {n}" for n in range(25, 30)]
+
+    shown.fill("Search", "Test 2").run().click("Add a test").fill("Name", "Newest")
+    shown.fill("Exact messages", "Hi").fill("Must say", "Hello there").click("Save")
+    assert listed(shown)[:2] == ["Newest", "Test 0"]
+    assert listed(shown.click("Edit").fill("Must say", "Good day").click("Save"))[:2] == ["Newest", "Test 0"]
