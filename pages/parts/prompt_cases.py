@@ -33,7 +33,8 @@ def draw(actor: Actor, suite: SavedSuite) -> None:
     if can_edit:
         prompt_grid.draw(actor, suite, cases.working)
     elif cases.working:
-        prompt_grid.table(cases.working, suite.settings)
+        with st.container(key="cases-table"):
+            prompt_grid.table(cases.working, suite.settings)
 
 
 def _left_out(cases: Sequence[Case], causes: dict[str, str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -16,6 +17,7 @@ from core.workspace import Actor, suites
 from pages.parts import conflicts, widgets
 
 _OWN_LABELS = {"input": "Input", "must_say": "Must say", "must_not_say": "Must not say"}
+_HOLD_KEYS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -53,8 +55,9 @@ def draw(actor: Actor, suite: SavedSuite, cases: Sequence[Case]) -> None:
     if typing is None or typing.revision != suite.revision or typing.key not in st.session_state:
         grid = typing.grid.following(cases, suite.settings) if typing else CaseGrid.of(cases, suite.settings)
         typing = st.session_state[kept] = _Typing(grid, suite.revision)
+    st.html(f"<script>{_HOLD_KEYS}</script>", unsafe_allow_javascript=True)
     # In no form, which would hold the edits back, and no fragment, which would swallow a click on a tab.
-    st.data_editor(
+    st.container(key="cases-grid").data_editor(
         typing.filled,
         key=typing.key,
         num_rows="dynamic",

@@ -12,6 +12,24 @@ def open_tab(page, name):
     settle(page)
 
 
+def open_new_suite(page):
+    open_screen(page, "Prompts")
+    click(page, "New suite")
+    for label, typed in {
+        "Name": "Triage",
+        "Prompt": "Sort the message.",
+        "Field name": "category",
+        "Choices, one a line": "billing\ntechnical",
+    }.items():
+        box = page.get_by_role("dialog").get_by_label(label, exact=True)
+        box.fill(typed)
+        box.blur()
+        settle(page)
+    click(page, "Create")
+    sees(page, "0 working cases")
+    settle(page)
+
+
 def test_build_a_suite_compare_two_versions_and_open_a_failure(dashboard, provider):
     def sorts(call):
         knows_better = "faults" in call.text and call.last != "Crash 7"
@@ -19,20 +37,8 @@ def test_build_a_suite_compare_two_versions_and_open_a_failure(dashboard, provid
 
     provider.on["Answer"] = sorts
     _, page = dashboard(**provider.environment)
-    open_screen(page, "Prompts")
-    click(page, "New suite")
+    open_new_suite(page)
     dialog = page.get_by_role("dialog")
-    for label, typed in {
-        "Name": "Triage",
-        "Prompt": "Sort the message.",
-        "Field name": "category",
-        "Choices, one a line": "billing\ntechnical",
-    }.items():
-        dialog.get_by_label(label, exact=True).fill(typed)
-        dialog.get_by_label(label, exact=True).blur()
-        settle(page)
-    click(page, "Create")
-    sees(page, "0 working cases")
 
     click(page, "Upload cases")
     dialog.locator("input[type=file]").set_input_files(
@@ -60,7 +66,7 @@ def test_build_a_suite_compare_two_versions_and_open_a_failure(dashboard, provid
 
 
 def type_in_cell(page, row, typed):
-    page.get_by_test_id("stDataFrame").click(position={"x": 200, "y": 52 + 35 * row})
+    click_cell(page, row)
     page.wait_for_timeout(300)
     page.keyboard.press("Enter")
     page.locator("#portal textarea").fill(typed)
@@ -84,3 +90,46 @@ def test_typing_outlasts_a_visit_to_another_tab(dashboard):
     settle(page)
     click(page, "Save cases")
     sees(page, "2 cases new or changed")
+
+
+def click_cell(page, row, x=200):
+    page.get_by_test_id("stDataFrame").click(position={"x": x, "y": 52 + 35 * row})
+
+
+def expect_column(page, column, cells):
+    shown = page.locator(f'[data-testid^="glide-cell-{column}-"]')
+    expect(shown).to_have_text(cells, timeout=10_000)
+
+
+def test_cases_typed_one_after_another_lose_no_key(dashboard):
+    _, page = dashboard()
+    open_new_suite(page)
+    first, more = ["I was charged twice", "Parcel is late", "Invoice is wrong"], ["Black screen?", "7", "No sound"]
+    click_cell(page, 0)
+    page.keyboard.type("".join(f"{one}\n" for one in first), delay=150)
+    expect_column(page, 1, first)
+    settle(page)
+    click(page, "Save cases")
+    sees(page, "3 working cases")
+    settle(page)
+    expect(page.get_by_text("not saved yet")).to_have_count(0)
+
+    click_cell(page, 2, x=900)
+    page.keyboard.type("tech\n", delay=150)
+    expect_column(page, 2, ["", "", "technical"])
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("".join(f"{one}\n" for one in more))
+    expect_column(page, 1, first + more)
+    settle(page)
+    click(page, "Save cases")
+    sees(page, "6 working cases")
+
+
+def test_the_toolbar_of_the_grid_covers_no_button(dashboard):
+    _, page = dashboard()
+    open_new_suite(page)
+    click_cell(page, 0)
+    toolbar = page.get_by_test_id("stDataFrame").get_by_test_id("stElementToolbar")
+    expect(toolbar).to_have_css("opacity", "1")
+    download = button(page, "Download").first.bounding_box()
+    assert download["y"] + download["height"] <= toolbar.bounding_box()["y"]

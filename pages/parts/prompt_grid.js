@@ -1,0 +1,64 @@
+// Streamlit's grid drops what is typed on its "add row" line, and while a cell's editor opens or closes.
+// Enter opens an editor on any line, so keys are held here until that editor has the focus.
+if (!window.holdsGridKeys) {
+  window.holdsGridKeys = true;
+  const GRID = ".st-key-cases-grid canvas";
+  const CELLS = ".st-key-cases-grid .dvn-scroller";
+  const ENDS = ["Enter", "Tab"];
+  const MS_TO_OPEN = 150;
+  let held = [];
+  let pauses = 0;
+
+  const inGrid = (element) => element.closest(GRID);
+  const isEditor = (element) => element.matches("#portal textarea, #portal input") && document.querySelector(GRID);
+  const press = (element, key) =>
+    element.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+
+  const handOver = () => {
+    const focused = document.activeElement;
+    if (pauses || !held.length) return;
+    if (inGrid(focused)) return press(focused, "Enter");
+    if (!isEditor(focused)) return (held = []);
+    const end = held.findIndex((key) => ENDS.includes(key));
+    const typed = held.splice(0, end < 0 ? held.length : end).join("");
+    if (typed) document.execCommand("insertText", false, typed);
+    if (held.length) press(focused, held.shift());
+  };
+
+  // The grid opens and closes editors on timers, and is ready again once that is painted.
+  const pause = (ms) => {
+    pauses += 1;
+    const resume = () => {
+      pauses -= 1;
+      handOver();
+    };
+    setTimeout(() => setTimeout(() => requestAnimationFrame(() => setTimeout(resume))), ms);
+  };
+
+  const hold = (event) => {
+    const { key, target } = event;
+    const waiting = pauses || held.length;
+    const shortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    const character = !shortcut && key?.length === 1;
+    const ends = ENDS.includes(key) && !event.shiftKey && !event.isComposing;
+    // Each key starts a timer in the editor, which discards the text if Enter overtakes it.
+    if (isEditor(target) && target.matches("textarea") && ![...ENDS, "Escape"].includes(key)) event.stopPropagation();
+    if (ends && isEditor(target) && !(held.length && event.isTrusted)) return pause(0);
+    if (!event.isTrusted || ["Shift", "AltGraph", "CapsLock"].includes(key)) return;
+    if (!waiting && inGrid(target) && ["Enter", " "].includes(key)) return pause(MS_TO_OPEN);
+
+    if (!waiting && character && inGrid(target)) {
+      held.push(key);
+      handOver();
+    } else if ((waiting && character) || (held.length && ends)) held.push(key);
+    else if (held.length && key === "Backspace") held.pop();
+    else return (held = []);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+
+  addEventListener("keydown", hold, true);
+  addEventListener("pointerdown", () => (held = []), true);
+  addEventListener("pointerup", ({ target }) => target.closest(CELLS) && pause(MS_TO_OPEN), true);
+  addEventListener("focusin", ({ target }) => isEditor(target) && queueMicrotask(handOver));
+}
