@@ -17,6 +17,9 @@ from pages.parts.screens import go
 from pages.parts.text import md, when
 
 _RUN_OR_VALIDATE = "Run shows each mistake on the working cases; Validate gives only a score, on the held-out ones."
+_NONE_HELD_OUT = (
+    "To validate a version on cases that you have not tuned it on, set a held-out share in this suite's Settings tab."
+)
 _RUN_GONE = "The run that this link led to has been cleared, or is not one of this suite's."
 _RUNS_LISTED = 30
 _SECONDS_WHEN_RUNNING, _SECONDS_WHEN_IDLE = 0.5, 3
@@ -53,6 +56,7 @@ def _follow(actor: Actor, suite: SavedSuite, as_drawn: str | None) -> None:
 
 def _controls(actor: Actor, suite: SavedSuite) -> None:
     names, configured = list(suite.settings.versions), suite_runs.configured_models(actor, suite.id)
+    can_validate = bool(suites.cases(actor, suite.id).held_out)
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             # With a key, so that a colleague's new version cannot change what the next click pays for.
@@ -71,8 +75,8 @@ def _controls(actor: Actor, suite: SavedSuite) -> None:
             possible, said = _estimate(actor, suite, request)
             run = st.button("Run", type="primary", icon=":material/play_arrow:", disabled=not possible)
             newest = max(versions or names, key=names.index)
-            validate = st.button(md(f"Validate {shorten(newest, 20)}"), icon=":material/verified:")
-        st.caption(md(f"{said}\n{_RUN_OR_VALIDATE}"))
+            validate = can_validate and st.button(md(f"Validate {shorten(newest, 20)}"), icon=":material/verified:")
+        st.caption(md(f"{said}\n{_RUN_OR_VALIDATE if can_validate else _NONE_HELD_OUT}"))
     if run:
         _start(suite, partial(suite_runs.start, actor, suite.id, request))
     if validate:

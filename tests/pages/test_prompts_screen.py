@@ -218,3 +218,10 @@ def test_a_case_that_a_colleague_added_meanwhile_is_not_replaced(screen, owner, 
     suites.save_cases(owner, triage.id, [case("Crash", "other")])
     assert "Someone else" in shown.click("Add as a case").text
     assert triage.working == [case("Crash", "other")]
+
+
+@pytest.mark.parametrize("held_out", [False, True])
+def test_validate_is_offered_only_with_held_out_cases(screen, owner, connected, held_out):
+    Triage.create(owner, [case("Invoice"), case("Refund").but(holdout=held_out)])
+    shown = screen(owner, "prompts")
+    assert ("Validate v1" in shown.buttons, "set a held-out share" in shown.text) == (held_out, not held_out)
