@@ -28,7 +28,7 @@ def test_a_bot_is_connected_through_the_form_and_tested(dashboard):
         page.goto(f"{server.url}/new_agent")
         connect(page, bot.address)
         click(page, "Send a test message")
-        sees(page, "An admin must first state")
+        sees(page, "An admin must first tick")
         assert bot.received == []
 
         page.get_by_text("This is a test instance, and").click()
