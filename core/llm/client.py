@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import cached_property
@@ -59,9 +60,9 @@ class ModelClient:
         if not _is_an_address(self.endpoint.url):
             raise RunStopped("The model service's address is not one. It should look like https://host/v1.")
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=1000, max_keepalive_connections=1000)
-        parts, local = urlsplit(self.endpoint.url), _on_this_computer(self.endpoint.url)
+        local = _on_this_computer(self.endpoint.url)
         # Such calls never meet a certificate, and the trusted ones are slow to load.
-        plain_and_local = local and parts.scheme == "http"
+        plain_and_local = local and urlsplit(self.endpoint.url).scheme == "http"
         return openai.AsyncOpenAI(
             base_url=self._address(""),
             api_key=self.endpoint.key or "none",
@@ -69,7 +70,7 @@ class ModelClient:
             timeout=openai.Timeout(None, connect=10),
             # The usual transport takes twice the time for each call, and more as connections grow.
             http_client=openai.DefaultAioHttpClient(
-                auth=(unquote(parts.username), unquote(parts.password or "")) if parts.username else None,
+                auth=self._sign_in,
                 follow_redirects=False,
                 limits=limits,
                 trust_env=not local,
@@ -78,9 +79,21 @@ class ModelClient:
         )
 
     def _address(self, path: str) -> str:
-        """Without a name and password, which the transport refuses beside an Authorization header."""
+        parts = urlsplit(self.endpoint.address)
+        return parts._replace(path=parts.path.rstrip("/") + path).geturl()
+
+    @cached_property
+    def _sign_in(self) -> tuple[str, str] | None:
+        """Sent apart from the address: the transport refuses them there, beside an Authorization header."""
         parts = urlsplit(self.endpoint.url)
-        return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=parts.path.rstrip("/") + path).geturl()
+        return None if parts.username is None else (unquote(parts.username), unquote(parts.password or ""))
+
+    @cached_property
+    def _secrets(self) -> list[str]:
+        secrets = [self.endpoint.key]
+        if self._sign_in:
+            secrets += [b64encode(":".join(self._sign_in).encode()).decode(), self._sign_in[1]]
+        return [secret for secret in secrets if not _PLACEHOLDER_KEY.fullmatch(secret)]
 
     async def post(self, path: str, body: Json, role: str) -> Json:
         """Send `body` as it is: the SDK's typed methods spend most of a call's time reshaping it."""
@@ -145,8 +158,9 @@ class ModelClient:
         return Undecided(f"{who} refused the request ({status}).{detail}")
 
     def _scrub(self, text: str) -> str:
-        key = self.endpoint.key
-        return clean(text if _PLACEHOLDER_KEY.fullmatch(key) else text.replace(key, "[secret]"))
+        for secret in self._secrets:
+            text = text.replace(secret, "[secret]")
+        return clean(text)
 
 
 def _is_an_address(url: str) -> bool:

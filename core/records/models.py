@@ -1,5 +1,6 @@
 """Which models answer, and where."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -12,6 +13,9 @@ HOW_TO_CONNECT = (
     "An admin can connect one in Settings, with a key or the built-in local model, "
     "or set OPENAI_API_KEY and OPENAI_MODEL."
 )
+
+
+_SIGN_IN = re.compile(r"(?<=://)[^/?#]*@")
 
 
 class ModelEndpoint(Record):
@@ -31,9 +35,14 @@ class ModelEndpoint(Record):
     """Why this endpoint cannot be given tools, if it cannot. Some servers would drop them silently."""
 
     @property
+    def address(self) -> str:
+        """Without the name and password that the environment's may hold."""
+        return _SIGN_IN.sub("", self.url)
+
+    @property
     def identity(self) -> str:
         """What the journal knows it by: the built-in server's port changes at each start."""
-        return self.only_model or self.url.rstrip("/")
+        return self.only_model or self.address.rstrip("/")
 
 
 class ModelNames(Record):

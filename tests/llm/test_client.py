@@ -8,7 +8,7 @@ from aiohttp import web
 
 from core.llm import ModelClient, Throttle
 from core.llm.retries import retry_after
-from core.records.errors import RunStopped
+from core.records.errors import RunStopped, Undecided
 from core.records.models import ModelEndpoint
 from tests.fakes.provider import KEY, Raw, failure, in_turn
 from tests.fakes.server import LoopbackServer
@@ -147,3 +147,17 @@ async def test_an_address_may_hold_a_password_and_a_query():
             await client.post("/chat/completions", {"model": "any"}, "agent")
     basic = f"Basic {b64encode(b'ann:p@ss').decode()}"
     assert asked == [("/v1/models?api-version=1", basic), ("/v1/chat/completions?api-version=1", basic)]
+
+
+@pytest.mark.parametrize("name", ["ann", ""])
+async def test_an_addresss_password_is_neither_stored_nor_quoted(name):
+    async def echo(request):
+        said = f"Wrong: {request.headers['Authorization']}, s3cret-pass"
+        return web.json_response({"error": {"message": said}}, status=403)
+
+    with LoopbackServer(echo) as server:
+        endpoint = ModelEndpoint(url=server.address.replace("://", f"://{name}:s3cret-pass@"))
+        async with ModelClient(endpoint) as client:
+            with pytest.raises(Undecided, match=r"Wrong: Basic \[secret\], \[secret\]$"):
+                await client.chat_models()
+    assert endpoint.identity == server.address
