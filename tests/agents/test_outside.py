@@ -245,6 +245,10 @@ async def test_a_path_through_an_empty_field_means_none(chat, server, none):
         ("action.tool", None, {"tool": "refund"}),
         ("action.tool", False, {"tool": "refund"}),
         ("action[].tool", [], [{"thought": "Hm."}, {"tool": "refund"}]),
+        ("action.tool", {}, {"tool": "refund"}),
+        ("action[1].tool", [{"thought": "Hm."}, {"tool": None}], [{"thought": "Hm."}, {"tool": "refund"}]),
+        ("action[1:].tool", [], [{"thought": "Hm."}, {"tool": "refund"}]),
+        ("action[*].calls[*].tool", [{"calls": []}], [{"calls": [{"tool": "refund"}]}]),
         ("action[*].call.tool", [{"call": None}], [{"call": None}, {"call": {"tool": "refund"}}]),
     ],
 )

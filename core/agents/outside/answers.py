@@ -33,8 +33,7 @@ class BotAnswer:
 
     def values(self, path: str) -> list[Any]:
         """The same, with lists flattened."""
-        items = (item for each in self.found(path) for item in (each if isinstance(each, list) else [each]))
-        return [item for item in items if item is not None]
+        return list(_flattened(self.found(path)))
 
     def text(self, path: str) -> str:
         pieces = [str(each) for each in self.values(path) if not isinstance(each, dict | list | bool)]
@@ -76,6 +75,14 @@ def _parsed(raw: str, scrub: Scrubber) -> Any:
         return scrub.json(raw) if raw.lstrip().startswith(("{", "[", '"')) else scrub.text(raw)
     except ValueError:
         return scrub.text(raw)
+
+
+def _flattened(items: list[Any]) -> Iterator[Any]:
+    for item in items:
+        if isinstance(item, list):
+            yield from _flattened(item)
+        elif item is not None:
+            yield item
 
 
 def _events(stream: str) -> Iterator[tuple[str, str]]:
