@@ -41,6 +41,7 @@ class Database:
         self._thread = threading.local()
         self._cursors = 0
         self._cursors_changed = threading.Condition()
+        self._draining = False
         self._closed = False
         self._column_types: dict[str, str] = {}
         self._connection = self._connect()
@@ -132,6 +133,7 @@ class Database:
     @contextmanager
     def _counted(self) -> Iterator[None]:
         with self._cursors_changed:
+            self._cursors_changed.wait_for(lambda: not self._draining)
             self._cursors += 1
         try:
             yield
@@ -141,10 +143,15 @@ class Database:
                 self._cursors_changed.notify_all()
 
     def _disconnect(self) -> None:
-        """DuckDB refuses to close while another thread reads."""
+        """DuckDB refuses to close while another thread reads, so new reads wait for those under way."""
         with self._cursors_changed:
-            self._cursors_changed.wait_for(lambda: not self._cursors)
-            self._connection.close()
+            self._draining = True
+            try:
+                self._cursors_changed.wait_for(lambda: not self._cursors)
+                self._connection.close()
+            finally:
+                self._draining = False
+                self._cursors_changed.notify_all()
 
     def _connect(self) -> duckdb.DuckDBPyConnection:
         try:
