@@ -89,18 +89,23 @@ def as_saved(chat_id: str, transcript: Transcript, details: dict[str, object]) -
     return SavedChat.parse({"id": chat_id, "transcript": transcript, "turns": turns, "opening": opening, **details})
 
 
-def keep(db: Database, agent_id: str, chats: list[SavedChat]) -> int:
-    """A chat that is sent again replaces itself, and keeps what people did with it. Returns how many are new."""
+def keep(db: Database, agent_id: str, chats: list[SavedChat], *, decided: bool = True) -> tuple[list[SavedChat], int]:
+    """A chat that is sent again replaces itself, and keeps what people did with it.
+
+    `decided` is whether they were put through the triggers. Returns them as stored, and how many are new.
+    """
     with db.transaction():
         agents.get(db, agent_id)
         known = inbox.listed(db, [each.id for each in chats])
-        inbox.put(db, [_updated(known[each.id], each) if each.id in known else each for each in chats])
-    return len(chats) - len(known)
+        stored = [_updated(known[each.id], each, decided) if each.id in known else each for each in chats]
+        inbox.put(db, stored)
+    return stored, len(chats) - len(known)
 
 
-def _updated(old: ListedChat, new: SavedChat) -> SavedChat:
+def _updated(old: ListedChat, new: SavedChat, decided: bool) -> SavedChat:
     kept = {field: getattr(old, field) for field in _KEPT_ON_UPDATE}
     # Only a report of a handoff replaces one that really happened, or that someone has dealt with.
-    if old.handoff and (not old.replayed or old.resolved_at or new.unchecked) and (new.replayed or not new.handoff):
+    stands = not old.replayed or old.resolved_at or new.unchecked or (new.replayed and not decided)
+    if old.handoff and stands and (new.replayed or not new.handoff):
         kept |= {"handoff": old.handoff, "replayed": old.replayed, "unchecked": ""}
     return new.but(**kept, customer_id=new.customer_id or old.customer_id)

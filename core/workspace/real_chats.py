@@ -50,10 +50,10 @@ def add(actor: Actor, agent_id: str, chats: Sequence[RealChat], source: ChatSour
 
     def check_and_keep() -> Added:
         kept = list((by_id | _checked(actor, agent, [chat for chat in by_id.values() if chat.replayed])).values())
-        new = handoffs.keep(actor.db, agent_id, kept)
+        stored, new = handoffs.keep(actor.db, agent_id, kept, decided=bool(agent.settings.handoff))
         if source == "upload":
             actor.log(f'uploaded {counted(len(kept), "chat")} to "{agent.name}"')
-        return _added(kept, new)
+        return _added(kept, stored, new)
 
     return once(actor.workspace, (source, agent_id, *(chat.model_dump_json() for chat in chats)), check_and_keep)
 
@@ -101,7 +101,7 @@ def check_again(actor: Actor, agent_id: str, *, every: bool = False) -> Added:
             stored = inbox.listed(actor.db, list(checked)).values()
             still_due = (chat for chat in stored if (chat.replayed if every else chat.unchecked))
             kept = [checked[chat.id] for chat in still_due if chat.turns == checked[chat.id].turns]
-            return _added(kept, handoffs.keep(actor.db, agent_id, kept))
+            return _added(kept, *handoffs.keep(actor.db, agent_id, kept))
 
     return once(actor.workspace, ("check again", agent_id, every, agent.settings.handoff), check_and_keep)
 
@@ -110,11 +110,11 @@ def _to_check_again(actor: Actor, agent_id: str, every: bool) -> list[SavedChat]
     return (inbox.replayed if every else inbox.unchecked)(actor.db, agent_id, MOST_AT_ONCE)
 
 
-def _added(chats: Sequence[SavedChat], new: int) -> Added:
+def _added(chats: Sequence[SavedChat], stored: Sequence[SavedChat], new: int) -> Added:
     return Added(
         ids=tuple(chat.id for chat in chats),
         new=new,
-        handoffs=sum(chat.handoff is not None for chat in chats),
+        handoffs=sum(chat.handoff is not None for chat in stored),
         unchecked=sum(bool(chat.unchecked) for chat in chats),
     )
 

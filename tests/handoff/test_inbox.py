@@ -190,4 +190,12 @@ def test_a_failing_model_takes_nobody_out_of_the_inbox(connected, bot, upload):
     upload({"said": ["Sizes?", "That's wrong"]})
     bot.set(handoff={"high_stakes": ["legal action"]})
     connected.on["Screening"] = failure(400)
-    assert (real_chats.check_again(bot.actor, bot.id, every=True).unchecked, len(inbox(bot))) == (1, 1)
+    done = real_chats.check_again(bot.actor, bot.id, every=True)
+    assert (done.unchecked, done.handoffs, len(inbox(bot))) == (1, 1, 1)
+
+
+def test_more_of_a_waiting_chat_leaves_it_waiting_while_handoff_is_off(bot):
+    post(bot.actor, PERSON, id="c1")
+    bot.set(handoff=None)
+    post(bot.actor, PERSON, "Hello?", id="c1")
+    assert [chat.turns for chat in inbox(bot)] == [2]
