@@ -48,6 +48,8 @@ class Cell(NamedTuple):
     """A chat with that verdict."""
     carried_over: bool
     used_a_model: bool
+    rate_as_judged: float | None
+    """Its pass rate without overrides."""
 
 
 class Trouble(Record):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from core.records.admin_only import withdrawn
 from core.records.change import Comparison, Edit
+from core.records.chat import parting_point
 from core.records.errors import RunStopped
 from core.records.outcome import Tally
 from core.records.run import Result, Run
@@ -49,9 +50,7 @@ class Comparer:
         if not new.judged or not Evidence(old, new).flipped:
             return comparison.but(change="flaky" if new.mixed else "same")
         if not Evidence(_as_judged(baseline), _as_judged(now)).flipped:
-            # Only a person's verdict differs, and playing again would ask the same judge.
-            overridden = old.but(overrides=sum(played.result.overridden for played in baseline))
-            return comparison.but(change="unconfirmed", old=overridden, replayed=True)
+            return self._beside_override(comparison, baseline, now)
         return self._concluded(comparison, await self._evidence(baseline, now), baseline, now)
 
     async def confirm(
@@ -77,7 +76,7 @@ class Comparer:
         session, first = self.current.session, baseline[0]
         old, new = _as_judged(baseline), _as_judged(now)
         outside = self.current.spec.settings.runs_elsewhere
-        if not new.mixed and not any(played.result.used_a_model for played in (*baseline, *now)):
+        if _is_certain(baseline, now):
             return Evidence(old, new, certain=True)
         record = await asyncio.to_thread(results.track_record, session.db, self.as_of, first.result, MOST_CHATS)
         earlier = self._known_to(first)
@@ -88,10 +87,25 @@ class Comparer:
             return Evidence(record if record.judged else old, new, can_replay_old=False, unchanged=unchanged)
         return Evidence(old, new, varies=record.mixed)
 
+    def _beside_override(self, comparison: Comparison, baseline: list[Played], now: list[Played]) -> Comparison:
+        """The judge's verdicts agree, so playing again would settle nothing. Only a person's verdict differs."""
+        comparison = comparison.but(change="unconfirmed", replayed=True)
+        if _unmet(now) <= _unmet(baseline):
+            overrides = sum(played.result.overridden for played in baseline)
+            comparison = comparison.but(old=comparison.old.but(overrides=overrides))
+        elif _is_certain(baseline, now):
+            comparison = comparison.but(change="regressed")
+        if parting_point(baseline[0].outcome.transcript, now[0].outcome.transcript) is None:
+            return comparison
+        return self._with_suspects(comparison, baseline, now)
+
     def _concluded(
         self, comparison: Comparison, evidence: Evidence, baseline: list[Played], now: list[Played]
     ) -> Comparison:
         comparison = comparison.but(change=evidence.change(), old=evidence.old, new=evidence.new)
+        return self._with_suspects(comparison, baseline, now)
+
+    def _with_suspects(self, comparison: Comparison, baseline: list[Played], now: list[Played]) -> Comparison:
         passed = next((played for played in baseline if played.result.verdict == "pass"), None)
         failed = next((played for played in now if played.result.verdict == "fail"), None)
         if not passed or not failed or comparison.change not in ("regressed", "unconfirmed"):
@@ -119,3 +133,11 @@ class Comparer:
 def _as_judged(chats: list[Played]) -> Tally:
     """Without overrides, since no confirmation chat has any."""
     return Tally.of(played.outcome.verdict for played in chats)
+
+
+def _unmet(chats: list[Played]) -> set[str]:
+    return {check.label for played in chats for check in played.outcome.checks if check.met is False}
+
+
+def _is_certain(baseline: list[Played], now: list[Played]) -> bool:
+    return not _as_judged(now).mixed and not any(played.result.used_a_model for played in (*baseline, *now))

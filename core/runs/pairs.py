@@ -37,7 +37,6 @@ _NOT_COMPARED: dict[Difference, str] = {
 }
 _CLEAR_OF_NOISE = 2
 """In standard deviations."""
-_ROUNDING = 1e-9
 
 
 class Pair(NamedTuple):
@@ -137,7 +136,8 @@ def _pair(name: str, before: Cell | None, after: Cell | None, confirmed: str | N
     if before.basis != after.basis:
         return Pair(name, before, after, "Test edited" if before.revision != after.revision else "Judge changed")
     shift = new - old
-    if shift and abs(shift) <= (before.tally.overrides - after.tally.overrides) / before.tally.judged + _ROUNDING:
+    lacks_an_override = before.tally.overrides > after.tally.overrides and before.rate_as_judged == after.rate_as_judged
+    if shift and lacks_an_override and not confirmed:
         return Pair(name, before, after, "Overridden earlier")
     certain = not (before.used_a_model or after.used_a_model) or confirmed == ("fixed" if shift > 0 else "regressed")
     return Pair(name, before, after, "Better" if shift > 0 else "Worse" if shift else "Same", shift, certain)

@@ -7,7 +7,7 @@ from core.records.change import Comparison
 from core.records.errors import NotFound
 from core.records.outcome import Outcome, Tally, Verdict
 from core.records.run import Result, Run
-from core.store.database import AMONG, Database, among
+from core.store.database import AMONG, Database, among, until_edited
 from core.store.runs import TALLY
 
 _RESULTS = "SELECT * EXCLUDE (outcome) FROM results"
@@ -91,11 +91,17 @@ def comparisons(db: Database, run_id: str) -> dict[str, Comparison]:
     return {comparison.test_id: comparison for comparison in found}
 
 
-def last_changes(db: Database, before_run: str, test_ids: Sequence[str]) -> list[Comparison]:
-    """For each test, the latest comparison in which it was not the same as the time before."""
-    sql = f"""SELECT * FROM comparisons WHERE run_id < ? AND change != 'same' AND test_id IN {AMONG}
-              QUALIFY run_id = max(run_id) OVER (PARTITION BY test_id) ORDER BY run_id DESC, test_id"""
-    return db.records(Comparison, sql, before_run, among(test_ids))
+@until_edited
+def first_failures(db: Database, before_run: str, bases: tuple[str, ...]) -> Sequence[Comparison]:
+    """For each test that has failed since it last passed, how it compared when that began. The latest come first."""
+    sql = f"""WITH judged AS NOT MATERIALIZED (
+                       SELECT test_id, run_id, verdict FROM results
+                       WHERE purpose = 'main' AND run_id < ? AND basis IN {AMONG}),
+                   passes AS (SELECT test_id, max(run_id) AS last_pass FROM judged WHERE verdict = 'pass' GROUP BY 1),
+                   firsts AS (SELECT test_id, min(run_id) AS run_id FROM judged JOIN passes USING (test_id)
+                              WHERE verdict = 'fail' AND run_id > last_pass GROUP BY 1)
+              SELECT * FROM comparisons SEMI JOIN firsts USING (test_id, run_id) ORDER BY run_id DESC, test_id"""
+    return tuple(db.records(Comparison, sql, before_run, among(bases)))
 
 
 def replace_comparison(db: Database, comparison: Comparison) -> None:

@@ -68,7 +68,8 @@ def judged_differently(db: Database, of: Slice) -> set[str]:
 def cells(db: Database, of: Slice) -> list[Cell]:
     sql = f"""SELECT run_id, test_id, test_name, revision, max(basis) AS basis, to_json({TALLY})::TEXT AS counts,
                      arg_max(verdict, {_BADNESS}) AS verdict, arg_max(id, {_BADNESS}) AS result_id,
-                     bool_and(carried_from != '') AS carried_over, bool_or(used_a_model) AS used_a_model
+                     bool_and(carried_from != '') AS carried_over, bool_or(used_a_model) AS used_a_model,
+                     avg(((verdict = 'pass') != overridden)::INTEGER) FILTER (verdict != 'error') AS rate_as_judged
               FROM results WHERE purpose = 'main' AND {of.where}
               GROUP BY run_id, test_id, test_name, revision ORDER BY test_id, run_id"""
     tally = cache(Tally.model_validate_json)

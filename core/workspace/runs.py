@@ -98,9 +98,8 @@ def before(actor: Actor, test: TestReport, now: Result) -> tuple[Result, Outcome
 @needs("viewer")
 def first_failures(actor: Actor, run: Run, still_failing: list[TestReport]) -> list[Comparison]:
     """Where each of these tests went from passing to failing, if it ever passed. The latest come first."""
-    test_ids = [test.comparison.test_id for test in still_failing]
-    found = results.last_changes(actor.db, run.id, test_ids) if test_ids else []
-    return [each for each in found if each.flipped and each.new.failed and not each.disputed]
+    bases = tuple(test.telling.basis for test in still_failing)
+    return list(results.first_failures(actor.db, run.id, bases)) if bases else []
 
 
 @needs("viewer")

@@ -294,6 +294,45 @@ def test_a_verdict_that_was_overridden_last_time_is_no_change_in_the_bot(shop, c
     assert "overrode" not in runs.report(agent.actor, report.run.id).headline
 
 
+@pytest.mark.parametrize(
+    ("body", "label"), [("Return it never.", "Broke"), ("Return it within 30 days, unused.", "Overridden last time")]
+)
+def test_an_override_does_not_hide_what_an_edit_did(shop, body, label):
+    agent = shop([asks("Returns", "return", must_say=["30 days", "receipt"])], ARTICLES, kind="faq")
+    reviews.give(agent.actor, agent.run().tests[0].telling.id, Opinion(verdict="pass"))
+    agent.write("Returns", body)
+    comparison = agent.run(changed=True).tests[0].comparison
+    assert (comparison.label, [edit.title for edit in comparison.suspects]) == (label, ["Returns"])
+
+
+def test_a_break_confirmed_after_an_override_is_worse_and_is_where_the_failing_began(shop):
+    agent = shop([asks("Returns", "return", must_say="a month")], ARTICLES, kind="faq")
+    first = agent.run()
+    reviews.give(agent.actor, first.tests[0].telling.id, Opinion(verdict="pass"))
+    checks = []
+    for body in ("Return it within a month.", "Return it never.", "Return it not at all."):
+        agent.write("Returns", body)
+        checks.append(agent.run(changed=True))
+    _, broke, last = checks
+    assert trends.compare(agent.actor, first.run.id, last.run.id, Scope()).direction == "worse"
+
+    def began():
+        return [each.run_id for each in runs.first_failures(agent.actor, last.run, last.still_failing)]
+
+    assert began() == [broke.run.id]
+    reviews.give(agent.actor, broke.tests[0].telling.id, Opinion(verdict="pass"))
+    assert began() == []
+
+
+def test_an_override_to_fail_does_not_hide_more_failures(shop, connected):
+    connected.on["agent"] = in_turn("30 days", "30 days.", "30 days!", "30 days", "No")
+    agent = shop(TESTS[:1], ARTICLES)
+    first = agent.run(repeat=3)
+    reviews.give(agent.actor, first.tests[0].telling.id, Opinion(verdict="fail"))
+    [pair] = trends.compare(agent.actor, first.run.id, agent.run(repeat=3).run.id, Scope()).pairs
+    assert pair.difference == "Worse"
+
+
 def test_confirming_never_calls_an_address_that_an_admin_has_withdrawn(shop, connected):
     heard = []
 
