@@ -94,7 +94,17 @@ def _shown(cell: Any) -> str:
         return _shown_number(value, cell.number_format)
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
+    if isinstance(value, time):
+        return _shown_time(value, cell.number_format.lower())
     return str(value).removesuffix(":00")
+
+
+def _shown_time(value: time, style: str) -> str:
+    twelve_hours = "am/pm" in style
+    hour = (value.hour % 12 or 12) if twelve_hours else value.hour
+    seconds = f":{value.second:02}" if value.second else ""
+    half = (" AM" if value.hour < 12 else " PM") if twelve_hours else ""
+    return f"{hour:0{2 if 'hh' in style else 1}}:{value.minute:02}{seconds}{half}"
 
 
 def _shown_number(value: float, style: str) -> str:

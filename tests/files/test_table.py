@@ -1,7 +1,7 @@
 import io
 import json
 import zipfile
-from datetime import date
+from datetime import date, time
 
 import openpyxl
 import pytest
@@ -149,6 +149,11 @@ def test_the_sheet_with_the_known_columns_is_read_and_the_others_are_named():
         (0.15, "0%", "15%"),
         (19.9, "0.00", "19.90"),
         (7, "000", "007"),
+        (time(9), "h:mm", "9:00"),
+        (time(9), "hh:mm", "09:00"),
+        (time(18, 5, 30), "h:mm:ss", "18:05:30"),
+        (time(0, 30), "[$-409]h:mm AM/PM;@", "12:30 AM"),
+        (time(18), "h:mm AM/PM", "6:00 PM"),
         (date(2026, 3, 14), "yyyy-mm-dd", "2026-03-14"),
     ],
 )
