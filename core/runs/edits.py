@@ -6,7 +6,7 @@ import yaml
 
 from core.records.agent import AgentSettings, AgentSpec
 from core.records.change import Edit
-from core.records.chat import Transcript
+from core.records.chat import Transcript, handoff_in
 from core.records.text import counted, fold, listed
 
 _TITLES = {
@@ -17,7 +17,7 @@ _TITLES = {
     "kind": "the kind of agent",
 }
 _NO_EFFECT = {"name", "monthly_message_cap"}
-_READ_BY_FAQ = {"kind", "language", "search", "embedding_model", "handoff"}
+_READ_BY_FAQ = {"kind", "language", "search", "embedding_model"}
 
 
 def setting_title(key: str) -> str:
@@ -80,6 +80,8 @@ def touching(edits: Sequence[Edit], settings: AgentSettings, old: Transcript, ne
     def touched(edit: Edit) -> bool:
         if edit.part == "article":
             return edit.key in keys or fold(edit.title) in named
+        if edit.key == "handoff":
+            return bool(handoff_in(old) or handoff_in(new))
         return settings.kind != "faq" or edit.key in _READ_BY_FAQ
 
     return list(filter(touched, that_matter(edits)))

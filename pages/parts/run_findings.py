@@ -49,7 +49,7 @@ def suspect(actor: Actor, report: Report, edit: Edit, broken: list[TestReport]) 
         revisions = {saved.id: saved.revision for saved in tests.every(actor, run.subject_id)}
         waiting = [test for test in broken if revisions.get(test.comparison.test_id) == test.telling.revision]
         for test in (shown := (waiting or broken)[:_SHOWN_AT_MOST]):
-            st.markdown(md(_what_it_expects(report, test)))
+            st.markdown(md(_what_it_expects(report, edit, test)))
         more = f"It touched {counted(len(broken), 'test')} in all. " if len(broken) > len(shown) else ""
         # Once one way out is taken, taking the other as well would break the test again.
         if settled := _settled(actor, run, edit, old, new, tests_changed=0 if waiting else len(broken)):
@@ -93,9 +93,10 @@ def _settled(actor: Actor, run: Run, edit: Edit, old: str, new: str, *, tests_ch
     return f"Since this run, {', and '.join(done)}." if done else ""
 
 
-def _what_it_expects(report: Report, test: TestReport) -> str:
+def _what_it_expects(report: Report, edit: Edit, test: TestReport) -> str:
     for fact in report.facts_expected_by(test.name):
-        return f'"{test.name}" expects "{fact.old}", which became "{fact.new}".'
+        if fact.edit.key == edit.key:
+            return f'"{test.name}" expects "{fact.old}", which became "{fact.new}".'
     return f'"{test.name}" fails: {shorten(test.telling.reason, 200)}'
 
 

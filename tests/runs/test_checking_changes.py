@@ -333,6 +333,17 @@ def test_an_override_to_fail_does_not_hide_more_failures(shop, connected):
     assert pair.difference == "Worse"
 
 
+@pytest.mark.parametrize(("body", "cause"), [(EDITED, "Returns"), (None, "the handoff settings")])
+def test_handoff_settings_are_blamed_only_for_a_chat_that_was_handed_off(shop, body, cause):
+    asked = "return" if body else "Get me a human, about a return"
+    agent = shop([asks("Returns", asked, must_say="30 days")], ARTICLES, kind="faq")
+    agent.run()
+    agent.set(handoff={"dissatisfaction": True})
+    if body:
+        agent.write("Returns", body)
+    assert agent.run(changed=True).headline.startswith(f"1 test broke because of the edit to {cause}.")
+
+
 def test_confirming_never_calls_an_address_that_an_admin_has_withdrawn(shop, connected):
     heard = []
 
