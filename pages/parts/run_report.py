@@ -37,6 +37,8 @@ def change_badges(test: TestReport) -> str:
     comparison, badges = test.comparison, []
     if len(test.repeats) > 1 and comparison.change != "flaky":
         badges.append(f":gray-badge[{test.tally.counts} passed]")
+    if test.tally.errors and test.verdict != "error":
+        badges.append(f":orange-badge[{counted(test.tally.errors, 'error')}]")
     if comparison.label and comparison.change != "new":
         badges.append(f":{_CHANGE_COLOURS.get(comparison.change, 'gray')}-badge[{md(comparison.label)}]")
     marks = {

@@ -6,7 +6,7 @@ from core.records.article import Article
 from core.records.limits import Limits
 from core.records.review import Opinion
 from core.workspace import agents, follow_ups, limits, reviews, tests
-from tests.fakes.provider import in_turn
+from tests.fakes.provider import failure, in_turn
 from tests.fakes.recorder import Recorder
 from tests.history import Past, faq_bot, outside_bot
 from tests.support import asks
@@ -179,3 +179,10 @@ def test_a_test_that_still_fails_leads_to_the_run_that_names_the_cause(screen, o
             '"Window" has failed since the edit to Returns. See that run'
         ]
         assert links(shown, labels[0])[0]["run"] == check.run.id
+
+
+def test_a_row_shows_an_error_among_failed_repeats(screen, owner, shop, connected):
+    connected.on["agent"] = in_turn(failure(400), "No")
+    agent = shop([asks("Returns", must_say="30 days")])
+    agent.run(repeat=3)
+    assert ":orange-badge[1 error]" in screen(owner, "results", agent=agent.id).text
