@@ -10,7 +10,7 @@ from core.records.saved import SavedAgent
 from core.records.text import counted, listed
 from core.workspace import Actor, agents, handoffs, limits, secrets
 from pages.parts import agent_files, widgets
-from pages.parts.agent_forms import actions, basics, bot, lists, procedures, saving
+from pages.parts.agent_forms import actions, basics, bot, lists, missing_tools, procedures, saving
 from pages.parts.agent_forms.fields import Draft
 from pages.parts.screens import link
 
@@ -61,6 +61,7 @@ def _notices(actor: Actor, agent: SavedAgent) -> None:
         widgets.toned(
             "unsure", f"It needs a secret that is not set: {listed(missing)}. An admin can add it in Settings."
         )
+    missing_tools.notice(actor, agent)
     if actor.person.can("editor") and agents.unchecked_edits(actor, agent):
         link("results", "Some changes are not checked yet. Check them", "fact_check", agent=agent.id)
 

@@ -6,11 +6,13 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from core.records.article import MAX_ARTICLES, Article
-from core.records.base import FieldsError, Lines, Name, Record, Text
+from core.records.base import FieldsError, Json, Lines, Name, Record, Text
+from core.records.errors import Invalid
 from core.records.handoff import HandoffSettings
 from core.records.outside import BotEndpoint
 from core.records.procedure import Procedure
 from core.records.requests import slots_in
+from core.records.text import listed
 from core.records.tools import CUSTOMER_DETAILS, NEXT_STEP, Action, BuiltInTool, Form
 
 Kind = Literal["llm", "faq", "http", "openai"]
@@ -53,6 +55,23 @@ class AgentSettings(Record):
         """Everything that a model can call, and that a procedure can act with."""
         return [*self.tools, *(each.name for each in self.actions), *(each.name for each in self.forms)]
 
+    def changed(self, changes: Json) -> Self:
+        """Validated. `changes` holds records; taking away a tool that a step still uses is refused in those terms."""
+        new = self.but(**changes)
+        for tool in self.tool_names:
+            if tool not in new.tool_names and (steps := new._steps_using(tool)):
+                which = "that step" if len(steps) == 1 else "those steps"
+                raise Invalid(f'"{tool}" is used by {listed(steps)}. Change {which} first, under Procedures.')
+        return self.parse(dict(new))
+
+    def _steps_using(self, tool: str) -> list[str]:
+        return [
+            f'step {number} of the procedure "{procedure.name}"'
+            for procedure in self.procedures
+            for number, step in enumerate(procedure.steps, 1)
+            if step.act == tool
+        ]
+
     @model_validator(mode="after")
     def _reachable(self) -> Self:
         if self.runs_elsewhere and self.endpoint is None:
@@ -80,6 +99,10 @@ class AgentSettings(Record):
                         "but the agent has no such tool, action or form."
                     )
         return self
+
+
+def with_tool_renamed(procedure: Procedure, old: str, new: str) -> Procedure:
+    return procedure.but(steps=tuple(step.but(act=new) if step.act == old else step for step in procedure.steps))
 
 
 class AgentSpec(Record):

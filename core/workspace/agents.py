@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from core.records.admin_only import admin_only_changes
-from core.records.agent import AgentSettings, AgentSpec
+from core.records.agent import AgentSettings, AgentSpec, with_tool_renamed
 from core.records.article import Article
 from core.records.base import Record
 from core.records.change import Edit
@@ -93,12 +93,15 @@ def save_settings(actor: Actor, agent_id: str, opened: AgentSettings, edited: Ag
         if theirs:
             titles = listed([*map(setting_title, theirs)])
             raise Overtaken(f"Someone else changed {titles} meanwhile. Nothing was saved.", opened.but(**theirs))
-        return save(actor, agent_id, current.but(settings=AgentSettings.parse({**dict(current.settings), **changes})))
+        return save(actor, agent_id, current.but(settings=current.settings.changed(changes)))
 
 
 @needs("editor")
 def save_item(actor: Actor, agent_id: str, setting: str, opened: Item | None, edited: Item | None) -> list[Edit]:
-    """Adds (no `opened`), replaces or removes (no `edited`) one action, form or procedure, and leaves the others."""
+    """Adds (no `opened`), replaces or removes (no `edited`) one action, form or procedure, and leaves the others.
+
+    Steps that use a renamed action or form follow it.
+    """
     with actor.db.transaction():
         current = agents.get(actor.db, agent_id).settings
         items = getattr(current, setting)
@@ -106,8 +109,10 @@ def save_item(actor: Actor, agent_id: str, setting: str, opened: Item | None, ed
             theirs = next((item for item in items if item.name == opened.name), None)
             how = "changed" if theirs else "removed or renamed"
             raise Overtaken(f'Someone else {how} "{opened.name}" meanwhile. Nothing was saved.', theirs)
-        new = AgentSettings.parse({**dict(current), setting: _replaced(items, opened, edited)})
-        return save_settings(actor, agent_id, current, new)
+        changes = {setting: _replaced(items, opened, edited)}
+        if isinstance(opened, Action | Form) and edited:
+            changes["procedures"] = [with_tool_renamed(each, opened.name, edited.name) for each in current.procedures]
+        return save_settings(actor, agent_id, current, current.changed(changes))
 
 
 @needs("editor")
@@ -162,7 +167,7 @@ def undo(actor: Actor, agent_id: str, edit: Edit, version: int) -> list[Edit]:
         old, current = spec(actor, agent_id, version), spec(actor, agent_id)
         note = f"Restored {edit.title} from version {version}"
         if edit.part == "setting":
-            settings = AgentSettings.parse({**dict(current.settings), edit.key: getattr(old.settings, edit.key)})
+            settings = current.settings.changed({edit.key: getattr(old.settings, edit.key)})
             return save(actor, agent_id, current.but(settings=settings), note)
         before = [article for article in old.articles if article.key == edit.key]
         return update_articles(actor, agent_id, before, [] if before else [edit.key], note)

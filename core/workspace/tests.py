@@ -36,7 +36,8 @@ def search(actor: Actor, agent_id: str, words: str = "", tags: Sequence[str] = (
         if tags and set(tags).isdisjoint(test.tags):
             return False
         written = (test.name, test.customer, test.goal, test.first_message, *test.script, *test.success_criteria)
-        text = fold("\n".join((*written, *test.must_say, *test.must_not_say, *test.tags))) if wanted else ""
+        tools = (*test.must_use, *test.must_not_use, *test.tool_order, *test.tool_results, *test.tool_failures)
+        text = fold("\n".join((*written, *test.must_say, *test.must_not_say, *tools, *test.tags))) if wanted else ""
         return all(word in text for word in wanted)
 
     return [saved for saved in tests.current(actor.db, agent_id) if matches(saved.test)]
@@ -92,6 +93,24 @@ def impossible_checks(actor: Actor, agent_id: str, test: Test) -> list[str]:
         before_any_chat = sources_for(agents.spec(actor.db, agent_id, agent.version), Index(), test, ())
         causes += [] if actor.workspace.runner.call(before_any_chat) else [NO_SOURCES]
     return causes
+
+
+@needs("viewer")
+def naming_missing_tools(actor: Actor, agent_id: str) -> dict[str, list[str]]:
+    """Each tool that tests name and the agent lacks, with the names of those tests."""
+    settings = agents.get(actor.db, agent_id).settings
+    seen = observable(settings)
+    # An outside bot may have tools that are not listed here.
+    if seen.tools is None or (settings.kind == "http" and not seen.reports_tools):
+        return {}
+    naming: dict[str, list[str]] = {}
+    for saved in tests.current(actor.db, agent_id):
+        test = saved.test
+        stated = () if settings.runs_elsewhere else (*test.tool_results, *test.tool_failures)
+        for tool in dict.fromkeys((*test.must_use, *test.must_not_use, *test.tool_order, *stated)):
+            naming.setdefault(tool, []).append(test.name)
+    known = set(map(fold, seen.tools))
+    return {tool: names for tool, names in naming.items() if fold(tool) not in known}
 
 
 def _may_bring_sources(settings: AgentSettings) -> bool:

@@ -4,7 +4,8 @@ from streamlit.testing.v1 import AppTest
 from core.files import read_agent_folder
 from core.records.base import now
 from core.records.chat import Message
-from core.workspace import agents, handoffs, secrets
+from core.records.errors import Invalid
+from core.workspace import agents, handoffs, secrets, tests
 from tests.fakes.provider import failure, in_turn
 from tests.fakes.recorder import Recorder
 from tests.support import ROOT, asks
@@ -218,3 +219,85 @@ def test_coming_back_after_a_test_message_keeps_the_reply_field(screen, owner, s
         assert "Which of these is the reply?" in typed.click("Send a test message").text
     screen(owner, "agent", agent=agent.id).click("Save connection")
     assert (agent.agent.settings.endpoint.reply, agent.agent.settings.endpoint.tool_names) == ("ours", ("refund",))
+
+
+TOOLS = {
+    "tools": ["orders", "booking"],
+    "actions": [{"name": "pay_back"}],
+    "forms": [{"name": "claim", "title": "Claim", "fields": ["Order"]}],
+}
+REFUND = {"name": "refund", "trigger": "Refunds", "steps": [{"act": "orders"}, {"act": "pay_back"}, {"act": "claim"}]}
+
+
+def rename(shown, agent, noun, old, new):
+    press(shown, f"open-{noun}s/{agent.id}-{old}")
+    return shown.fill(f"{noun.capitalize()}'s name", new).click(f"Save {noun}")
+
+
+def switch_off(shown, tool):
+    next(box for box in shown.app.checkbox if f"({tool})" in box.label).uncheck()
+    return shown.click("Save tools")
+
+
+def acts(agent):
+    return [step.act for step in agent.agent.settings.procedures[0].steps]
+
+
+@pytest.mark.parametrize(("noun", "name"), [("action", "pay_back"), ("form", "claim"), ("procedure", "refund")])
+def test_a_rename_names_the_tests_that_it_breaks_and_leaves_them_alone(screen, owner, shop, noun, name):
+    agent = shop([asks("Broken", must_use=name), asks("Fine", must_use="Orders")], **TOOLS, procedures=[REFUND])
+    before, shown = tests.every(owner, agent.id), screen(owner, "agent", agent=agent.id)
+    assert "cannot pass" not in shown.text
+    assert "Broken" in rename(shown, agent, noun, name, "other").app.toast[0].value
+    assert f'no tool named "{name}", so the test "Broken" cannot pass' in screen(owner, "agent", agent=agent.id).text
+    assert tests.every(owner, agent.id) == before
+    assert "cannot pass" not in rename(shown, agent, noun, "other", name).text
+
+
+def test_switching_a_tool_off_names_tests_wherever_they_name_it_and_a_search_finds_them(screen, owner, shop):
+    ways = [{field: "orders"} for field in ("must_use", "must_not_use", "tool_order")]
+    ways += [{field: {"orders": "Late"}} for field in ("tool_results", "tool_failures", "tool_results")]
+    agent = shop([asks(f"T{n}", must_say="x", **way) for n, way in enumerate(ways)], **TOOLS)
+    shown = switch_off(screen(owner, "agent", agent=agent.id), "orders")
+    assert 'the tests "T0", "T1", "T2", "T3", "T4" and 1 more cannot pass' in shown.text
+    assert len(tests.search(owner, agent.id, "orders")) == 6
+    assert "cannot pass" not in shown.fill("Instructions", "Be brief.").click("Save").app.toast[0].value
+
+
+@pytest.mark.parametrize("reports", [{}, {"tools": "calls"}])
+def test_a_bot_whose_tools_are_not_listed_is_not_said_to_lack_one(owner, shop, reports):
+    agent = shop([asks("Refund", must_use="refund")], kind="http", endpoint=BOT | reports)
+    assert tests.naming_missing_tools(owner, agent.id) == {}
+
+
+def test_a_rename_carries_into_steps_even_those_being_edited(screen, owner, shop):
+    agent = shop(**TOOLS, procedures=[REFUND])
+    shown = rename(screen(owner, "agent", agent=agent.id), agent, "form", "claim", "warranty")
+    assert acts(agent) == ["orders", "pay_back", "warranty"]
+    press(shown, f"open-procedures/{agent.id}-refund").fill("When to follow it", "Money back").run()
+    rename(shown, agent, "action", "pay_back", "repay").click("Save procedure")
+    assert acts(agent) == ["orders", "repay", "warranty"]
+    assert agent.agent.settings.procedures[0].trigger == "Money back"
+
+
+@pytest.mark.parametrize(("setting", "step"), [("actions", 2), ("forms", 3)])
+def test_removing_what_a_step_uses_says_to_change_that_step_first(owner, shop, setting, step):
+    agent = shop(**TOOLS, procedures=[REFUND])
+    with pytest.raises(Invalid, match=rf'used by step {step} of the procedure "refund"\. Change that step first'):
+        agents.save_item(owner, agent.id, setting, getattr(agent.agent.settings, setting)[0], None)
+
+
+def test_a_built_in_tool_can_be_switched_off_once_its_step_is_changed(screen, owner, shop):
+    agent = shop(**TOOLS, procedures=[REFUND])
+    shown = switch_off(screen(owner, "agent", agent=agent.id), "orders")
+    assert '"orders" is used by step 1 of the procedure "refund". Change that step first' in shown.text
+    press(shown, f"open-procedures/{agent.id}-refund").fill("Tool", "booking").click("Save procedure")
+    shown.click("Save tools")
+    assert (agent.agent.settings.tools, acts(agent)[0]) == (("booking",), "booking")
+
+
+def test_an_unsaved_step_keeps_a_tool_that_has_gone_and_is_refused(screen, owner, shop):
+    agent = shop(**TOOLS, procedures=[REFUND])
+    shown = press(screen(owner, "agent", agent=agent.id), f"open-procedures/{agent.id}-refund")
+    switch_off(shown.fill("Tool", "booking").run(), "booking")
+    assert 'uses "booking", but the agent has no such tool' in shown.click("Save procedure").text

@@ -9,7 +9,7 @@ from typing import Any, Self
 import streamlit as st
 from pydantic import JsonValue
 
-from core.records.agent import AgentSettings
+from core.records.agent import AgentSettings, with_tool_renamed
 from core.records.base import Json, new_id
 from core.records.errors import Invalid, Overtaken
 from core.records.inbound import read_json
@@ -85,7 +85,16 @@ class Draft:
         st.rerun()
 
     def edited(self, changes: Json) -> AgentSettings:
-        return AgentSettings.parse({**dict(self.opened), **changes})
+        # A step may have been changed since this form opened, so steps are checked on saving, as they are then.
+        checked = AgentSettings.parse({**dict(self.opened), **changes, "procedures": ()})
+        return checked.but(procedures=self.opened.procedures)
+
+    def follow_rename(self, old: str, new: str) -> None:
+        """For an open procedure, whose saved steps have just been given a tool's new name."""
+        if item := self.held["item"]:
+            self.held["item"] = with_tool_renamed(item, old, new)
+        for values in (self.first, self.last):
+            values.update({key: new for key, value in values.items() if key.endswith("-act-text") and value == old})
 
     def close(self) -> None:
         # The browser may send its fields once more, and another tab may still hold it.

@@ -9,9 +9,9 @@ import streamlit as st
 
 from core.records.base import Json, Record, new_id
 from core.records.saved import SavedAgent
-from core.workspace import Actor, agents
+from core.workspace import Actor, agents, tests
 from pages.parts import widgets
-from pages.parts.agent_forms import saving
+from pages.parts.agent_forms import missing_tools, saving
 from pages.parts.agent_forms.fields import Draft, Fields
 from pages.parts.text import md
 
@@ -61,8 +61,9 @@ def _editor(actor: Actor, draft: Draft, part: Part, can_edit: bool) -> None:
 
 
 def _remove(actor: Actor, agent: SavedAgent, part: Part, item: agents.Item) -> str:
+    before = tests.naming_missing_tools(actor, agent.id)
     agents.save_item(actor, agent.id, part.setting, item, None)
-    return f"Removed {item.name}."
+    return missing_tools.added_to(f"Removed {item.name}.", actor, agent.id, before)
 
 
 class Rows:

@@ -53,7 +53,10 @@ def _step(draft: Draft, rows: Rows, row_id: str, row: Fields, jumps: Json) -> Js
         kind = row.choice("kind", f"Step {rows.ids.index(row_id) + 1}", STEP_LABELS)
     with second:
         if kind == "act":
-            text = row.inside("act", row.given).choice("text", "Tool", {n: n for n in draft.opened.tool_names})
+            act = row.inside("act", row.given)
+            # A tool that has gone since it was chosen stays listed, or the step would silently get another.
+            names = filter(None, [*draft.opened.tool_names, draft.last.get(f"{act.key}-text")])
+            text = act.choice("text", "Tool", {name: name for name in names})
         else:
             text = row.line("text", "Reason" if kind == "hand_off" else "What", _EXAMPLES[kind])
     with third:

@@ -11,8 +11,9 @@ from core.records.base import Json
 from core.records.change import Edit
 from core.records.errors import Invalid, Overtaken
 from core.runs.edits import setting_text, setting_title
-from core.workspace import Actor, agents
+from core.workspace import Actor, agents, tests
 from pages.parts import conflicts, draft_notices, widgets
+from pages.parts.agent_forms import missing_tools
 from pages.parts.agent_forms.fields import Draft
 
 T = TypeVar("T")
@@ -29,24 +30,35 @@ def settings(actor: Actor, draft: Draft, problems: widgets.Problems, read: Calla
     mine = _last_valid(draft, edited)
     if not (draft.conflict and mine):
         if _save_pressed(draft, label):
-            _attempt(draft, problems, lambda: agents.save_settings(actor, draft.agent_id, draft.opened, edited()))
+            _attempt(
+                actor, draft, problems, lambda: agents.save_settings(actor, draft.agent_id, draft.opened, edited())
+            )
         return
     theirs = draft.conflict.theirs
     as_opened = {name: value for name, value in draft.opened if value != getattr(theirs, name)}
     match conflicts.choice(str(draft.conflict), _in_words(theirs, as_opened), _in_words(mine, as_opened), draft.key):
         case "mine":
-            _attempt(draft, problems, lambda: agents.save_settings(actor, draft.agent_id, theirs, edited()))
+            _attempt(actor, draft, problems, lambda: agents.save_settings(actor, draft.agent_id, theirs, edited()))
         case "theirs":
             rest = mine.but(**as_opened)
             said = ("Kept theirs, and saved your other changes.", "Kept theirs.")
-            _attempt(draft, problems, lambda: agents.save_settings(actor, draft.agent_id, draft.opened, rest), said)
+            _attempt(
+                actor, draft, problems, lambda: agents.save_settings(actor, draft.agent_id, draft.opened, rest), said
+            )
 
 
 def item(actor: Actor, draft: Draft, problems: widgets.Problems, read: Callable[[], Any], setting: str) -> None:
     """For the form of one action, form or procedure."""
 
+    def store(opened: agents.Item | None) -> list[Edit]:
+        edits = agents.save_item(actor, draft.agent_id, setting, opened, edited := read())
+        procedure = Draft.begun(actor, agents.get(actor, draft.agent_id), "procedures")
+        if opened and procedure and procedure is not draft:
+            procedure.follow_rename(opened.name, edited.name)
+        return edits
+
     def save(opened: agents.Item | None) -> None:
-        _attempt(draft, problems, lambda: agents.save_item(actor, draft.agent_id, setting, opened, read()))
+        _attempt(actor, draft, problems, lambda: store(opened))
 
     def in_words(one: agents.Item) -> str:
         return setting_text(draft.opened.but(**{setting: (one,)}), setting)
@@ -81,19 +93,21 @@ def _last_valid(draft: Draft, read: Callable[[], T]) -> T | None:
 
 
 def _attempt(
+    actor: Actor,
     draft: Draft,
     problems: widgets.Problems,
     save: Callable[[], list[Edit]],
     said: tuple[str, str] = ("Saved.", "Nothing had changed."),
 ) -> None:
     with problems.shown():
+        before = tests.naming_missing_tools(actor, draft.agent_id)
         try:
             edits = save()
         except Overtaken as conflict:
             draft.conflict = conflict
             st.rerun()
         draft.close()
-        widgets.done(said[0] if edits else said[1])
+        widgets.done(missing_tools.added_to(said[0], actor, draft.agent_id, before) if edits else said[1])
 
 
 def _in_words(settings: AgentSettings, names: Iterable[str]) -> str:
