@@ -1,7 +1,7 @@
 """Tests: the list, and the form for one of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -45,6 +45,8 @@ class _Place:
     added: str = ""
     """It comes first, so that it is in sight, with its Run button."""
     last_saved: str | None = None
+    copies: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The tests that each copy descends from, oldest first."""
 
     def mark(self, test_id: str) -> None:
         self.marked = test_id
@@ -53,6 +55,18 @@ class _Place:
     def add(self, test_id: str) -> None:
         self.added = test_id
         self.mark(test_id)
+
+    def add_copy(self, test_id: str, original_id: str) -> None:
+        self.copies[test_id] = self._lineage(original_id)
+        self.mark(test_id)
+
+    def order(self, saved: SavedTest) -> tuple[bool, tuple[str, ...]]:
+        """Ids sort by time, so a copy comes just after its original."""
+        lineage = self._lineage(saved.id)
+        return lineage[0] != self.added, lineage
+
+    def _lineage(self, test_id: str) -> tuple[str, ...]:
+        return (*self.copies.get(test_id, ()), test_id)
 
     def follow(self, just_saved: str | None) -> None:
         # An edited test was marked when its form opened.
@@ -114,7 +128,7 @@ def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_e
     with st.container(horizontal=True, vertical_alignment="center"):
         # A new key clears the search, which could hide a test that has just been added.
         words, tags = _search(everything, f"{agent.id}-{place.added}")
-        found = sorted(tests.search(actor, agent.id, words, tags), key=lambda saved: saved.id != place.added)
+        found = sorted(tests.search(actor, agent.id, words, tags), key=place.order)
         wanted = next((saved for saved in found if returned and saved.id == place.marked), None)
         shown = widgets.one_page_of(found, "tests", turn_to=wanted)
         st.space("stretch")
@@ -130,8 +144,13 @@ def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_e
             _row(actor, agent, saved, latest_results.get(saved.id), can_edit=can_edit)
             if can_edit and saved.id == just_saved:
                 _advice(agent, everything)
+    if shown and shown[-1] is not found[-1]:
+        following = len(found) - 1 - [saved.id for saved in found].index(shown[-1].id)
+        st.caption(f"{counted(following, 'more test')} after this page. The page buttons are above the list.")
     if wanted:
-        scrolling.to_marked_row()
+        # A key of its own, or the browser would not run the same script for a second copy in a row.
+        with st.container(key=f"scroll-to-{wanted.id}"):
+            scrolling.to_marked_row()
 
 
 def _search(everything: list[SavedTest], key: str) -> tuple[str, list[str]]:
@@ -173,7 +192,7 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | Non
     elif more == "Duplicate":
         with widgets.refusals_shown():
             copy = tests.duplicate(actor, agent.id, test)
-            _place(agent).add(copy.id)
+            _place(agent).add_copy(copy.id, saved.id)
             widgets.done(f'Added "{copy.test.name}".')
     elif more == "Delete":
         widgets.confirm(f'Delete "{test.name}"?', "Its past results are kept.", "Delete", delete)

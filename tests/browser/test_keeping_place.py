@@ -59,7 +59,7 @@ def test_a_screen_opens_at_its_top_and_stays_put_when_drawn_again(dashboard):
     assert scrolled(page) == 0
 
 
-def test_an_edited_test_keeps_its_place_and_a_copy_comes_first(dashboard):
+def test_an_edited_test_keeps_its_place_and_a_copy_comes_beside_it(dashboard):
     _, page = dashboard()
     open_screen(page, "Tests")
     before = names(page)
@@ -75,7 +75,7 @@ def test_an_edited_test_keeps_its_place_and_a_copy_comes_first(dashboard):
     page.get_by_text("Duplicate").click()
     expect(row(page, f"{name} (copy)")).to_be_in_viewport(ratio=1)
     settle(page)
-    assert names(page) == [f"{name} (copy)", *before]
+    assert names(page) == [*before[:-2], f"{name} (copy)", *before[-2:]]
 
     box(page, "Search").fill("return")
     box(page, "Search").press("Enter")
@@ -83,6 +83,18 @@ def test_an_edited_test_keeps_its_place_and_a_copy_comes_first(dashboard):
     settle(page)
     click(page, "Edit")
     click(page, "Cancel")
+    expect(box(page, "Search")).to_have_value("return")
+
+    settle(page)
+    page.set_viewport_size({"width": 1366, "height": 480})
+    found = names(page)
+    for original in (found[-1], f"{found[-1]} (copy)"):
+        click(row(page, original), "More")
+        page.get_by_text("Duplicate").click()
+        expect(row(page, f"{original} (copy)")).to_be_in_viewport(ratio=0.9)
+        settle(page)
+        found.append(f"{original} (copy)")
+        assert names(page) == found
     expect(box(page, "Search")).to_have_value("return")
 
 

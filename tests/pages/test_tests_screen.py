@@ -229,3 +229,11 @@ def test_an_edited_test_stays_on_its_page_and_a_new_one_comes_first(screen, owne
     shown.fill("Exact messages", "Hi").fill("Must say", "Hello there").click("Save")
     assert listed(shown)[:2] == ["Newest", "Test 0"]
     assert listed(shown.click("Edit").fill("Must say", "Good day").click("Save"))[:2] == ["Newest", "Test 0"]
+
+
+def test_a_page_says_how_many_tests_follow_it(screen, owner, shop):
+    agent = shop([asks(f"Test {n}", must_say="30 days") for n in range(30)], kind="faq")
+    shown = screen(owner, "tests", agent=agent.id)
+    assert "5 more tests after this page" in shown.text
+    shown.app.session_state["tests-of-2"] = 2
+    assert "after this page" not in shown.run().text
