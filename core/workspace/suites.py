@@ -150,9 +150,10 @@ def save_cases(actor: Actor, suite_id: str, put: Sequence[Case], replaced: Seque
         _with(actor, suite_id, "the cases", {}, list(after.values()))
     changed = [case for key, case in after.items() if before.get(key) != case]
     hidden = sum(is_held_out(case, settings.holdout) for case in changed)
-    removed = len(before.keys() - after.keys())
-    said = f"{counted(len(changed), 'case')} new or changed"
-    return said + f", of which {hidden:,} held out" * bool(hidden) + f"; {removed:,} removed" * bool(removed) + "."
+    # A case is known by its input, so rewording one cannot be told from removing it and adding another.
+    fewer = max(len(before) - len(after), 0)
+    said = f"{counted(len(changed), 'case')} new or changed" + f", of which {hidden:,} held out" * bool(hidden)
+    return said + f"; {fewer:,} fewer than before" * bool(fewer) + "."
 
 
 @needs("editor")

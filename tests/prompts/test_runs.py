@@ -190,7 +190,14 @@ def test_a_case_that_is_reworded_in_the_grid_keeps_its_place_and_stays_in_view(o
     rows = [{"input": text, "category": "billing"} for text in ("Reworded", "Invoice 1", "Added")]
     said = suites.save_cases(owner, triage.id, *grid_changes(triage.working, rows, triage.settings))
     assert [each.input for each in triage.working] == ["Reworded", "Invoice 1"]
-    assert "of which 1 held out" in said
+    assert said == "2 cases new or changed, of which 1 held out."
+
+
+def test_saving_the_grid_says_when_there_are_fewer_cases(owner):
+    triage = Triage.create(owner, numbered(3))
+    rows = [{"input": "Reworded", "category": "billing"}]
+    said = suites.save_cases(owner, triage.id, *grid_changes(triage.working, rows, triage.settings))
+    assert said == "1 case new or changed; 2 fewer than before."
 
 
 def test_the_dashboard_resumes_an_interrupted_run_and_loads_the_sample(owner, workspace, connected):
