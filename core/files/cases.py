@@ -148,8 +148,8 @@ def _expected(field: OutputField, row: Row, name: str) -> str:
     if choice := by_key.get(choice_key(typed)):
         return choice
     close = get_close_matches(choice_key(typed[:100]), by_key, 1, 0.75)
-    hint = f'Did you mean "{by_key[close[0]]}"?' if close else f"They are {quoted(field.choices, 8)}."
-    raise ValueError(f'"{shorten(typed, 60)}" is not one of the choices. {hint}')
+    hint = f' Did you mean "{by_key[close[0]]}"?' if close else ""
+    raise ValueError(f'"{shorten(typed, 60)}" is not one of the choices. They are {quoted(field.choices, 8)}.{hint}')
 
 
 @lru_cache(maxsize=64)

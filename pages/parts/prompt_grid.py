@@ -15,8 +15,10 @@ from core.records.suite_run import fields_in_words
 from core.records.text import counted
 from core.workspace import Actor, suites
 from pages.parts import conflicts, widgets
+from pages.parts.text import md
 
 _OWN_LABELS = {"input": "Input", "must_say": "Must say", "must_not_say": "Must not say"}
+_CHOICES_LISTED = 20
 _HOLD_KEYS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
@@ -56,6 +58,7 @@ def draw(actor: Actor, suite: SavedSuite, cases: Sequence[Case]) -> None:
         grid = typing.grid.following(cases, suite.settings) if typing else CaseGrid.of(cases, suite.settings)
         typing = st.session_state[kept] = _Typing(grid, suite.revision)
     st.html(f"<script>{_HOLD_KEYS}</script>", unsafe_allow_javascript=True)
+    _list_choices(suite.settings)
     # In no form, which would hold the edits back, and no fragment, which would swallow a click on a tab.
     st.container(key="cases-grid").data_editor(
         typing.filled,
@@ -95,11 +98,26 @@ def _saving(actor: Actor, suite: SavedSuite, grid: CaseGrid, kept: str) -> None:
 
 
 def _columns(settings: SuiteSettings) -> dict[str, Any]:
-    columns = {
-        name: st.column_config.TextColumn(_OWN_LABELS.get(name, name), width=560 if name == "input" else None)
+    """All text, read on saving as an upload is. A list cell takes the first near match, and drops what is pasted."""
+    hints = {name: md(", ".join(choices)) for name, choices in _choices(settings).items()}
+    return {
+        name: st.column_config.TextColumn(
+            _OWN_LABELS.get(name, name), width=560 if name == "input" else None, help=hints.get(name)
+        )
         for name in case_columns(settings)
     }
-    for name, output in settings.output.items():
-        if output.type in ("choice", "boolean"):
-            columns[name] = st.column_config.SelectboxColumn(name, options=output.choices or (YES, NO))
-    return columns
+
+
+def _list_choices(settings: SuiteSettings) -> None:
+    lines = []
+    for name, choices in _choices(settings).items():
+        more = len(choices[_CHOICES_LISTED:])
+        rest = f" and {more:,} more. Point at the column's header to see them all." * bool(more)
+        lines.append(f"Choices for **{md(name)}**: {md(', '.join(choices[:_CHOICES_LISTED]) + rest)}")
+    if lines:
+        st.caption("  \n".join(lines))
+
+
+def _choices(settings: SuiteSettings) -> dict[str, Sequence[str]]:
+    fields = settings.output.items()
+    return {name: output.choices or (YES, NO) for name, output in fields if output.type in ("choice", "boolean")}

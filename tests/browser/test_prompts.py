@@ -12,14 +12,14 @@ def open_tab(page, name):
     settle(page)
 
 
-def open_new_suite(page):
+def open_new_suite(page, choices="billing\ntechnical"):
     open_screen(page, "Prompts")
     click(page, "New suite")
     for label, typed in {
         "Name": "Triage",
         "Prompt": "Sort the message.",
         "Field name": "category",
-        "Choices, one a line": "billing\ntechnical",
+        "Choices, one a line": choices,
     }.items():
         box = page.get_by_role("dialog").get_by_label(label, exact=True)
         box.fill(typed)
@@ -93,7 +93,11 @@ def test_typing_outlasts_a_visit_to_another_tab(dashboard):
 
 
 def click_cell(page, row, x=200):
-    page.get_by_test_id("stDataFrame").click(position={"x": x, "y": 52 + 35 * row})
+    grid, position = page.get_by_test_id("stDataFrame"), {"x": x, "y": 52 + 35 * row}
+    # The grid ignores a click until it has noticed the pointer.
+    grid.hover(position=position)
+    page.evaluate("new Promise(requestIdleCallback)")
+    grid.click(position=position)
 
 
 def expect_column(page, column, cells):
@@ -115,7 +119,7 @@ def test_cases_typed_one_after_another_lose_no_key(dashboard):
     expect(page.get_by_text("not saved yet")).to_have_count(0)
 
     click_cell(page, 2, x=900)
-    page.keyboard.type("tech\n", delay=150)
+    page.keyboard.type("technical\n")
     expect_column(page, 2, ["", "", "technical"])
     page.keyboard.press("ArrowLeft")
     page.keyboard.type("".join(f"{one}\n" for one in more))
@@ -133,3 +137,99 @@ def test_the_toolbar_of_the_grid_covers_no_button(dashboard):
     expect(toolbar).to_have_css("opacity", "1")
     download = button(page, "Download").first.bounding_box()
     assert download["y"] + download["height"] <= toolbar.bounding_box()["y"]
+
+
+def suite_with_cases(dashboard, *rows):
+    _, page = dashboard()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    open_new_suite(page, "not urgent\nurgent\nother")
+    click_cell(page, 0)
+    paste(page, "\n".join(rows))
+    save_cases(page, f"{len(rows)} working cases")
+    return page
+
+
+def paste(page, text):
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.keyboard.press("Control+V")
+
+
+def save_cases(page, said):
+    sees(page, "not saved yet")
+    settle(page)
+    click(page, "Save cases")
+    sees(page, said)
+    expect(page.get_by_text("not saved yet")).to_have_count(0)
+    settle(page)
+
+
+def editor(page):
+    return page.locator("#portal textarea")
+
+
+def test_a_choice_is_saved_as_typed_or_pasted_or_else_refused(dashboard):
+    page = suite_with_cases(dashboard, "A\tNot Urgent", "B\tother ", "C\t")
+    expect_column(page, 2, ["not urgent", "other", ""])
+    sees(page, "Choices for category: not urgent, urgent, other")
+    page.get_by_test_id("stDataFrame").hover(position={"x": 900, "y": 17})
+    expect(page.get_by_test_id("stDataFrameTooltipContent")).to_have_text("not urgent, urgent, other")
+    click_cell(page, 0, x=900)
+    page.keyboard.type("urgent\nsoon\n")
+    expect_column(page, 2, ["urgent", "soon", ""])
+    sees(page, "not saved yet")
+    page.keyboard.type("other")
+    expect(editor(page)).to_have_value("other")
+    click(page, "Save cases")
+    sees(page, 'Row 2, category: "soon" is not one of the choices. They are "not urgent", "urgent" and "other".')
+    expect_column(page, 2, ["urgent", "soon", "other"])
+    settle(page)
+
+    click_cell(page, 1, x=900)
+    page.keyboard.type("URGENT")
+    expect(editor(page)).to_have_value("URGENT")
+    click(page, "Save cases")
+    expect_column(page, 2, ["urgent", "urgent", "other"])
+    expect(page.get_by_text("not saved yet")).to_have_count(0)
+
+
+def test_rows_pasted_on_the_last_line_become_cases_and_a_message_stays_one(dashboard):
+    page = suite_with_cases(dashboard, "A\tother", "B\tother")
+    added = [f"Pasted {n}" for n in range(5)]
+    click_cell(page, 2)
+    expect(editor(page)).to_be_focused()
+    paste(page, "".join(f"{one}\tUrgent\r\n" for one in added))
+    expect(editor(page)).to_have_count(0)
+    save_cases(page, "7 working cases")
+    expect_column(page, 1, ["A", "B", *added])
+    expect_column(page, 2, ["other"] * 2 + ["urgent"] * 5)
+
+    click_cell(page, 7)
+    expect(editor(page)).to_be_focused()
+    for message in ("Hello,\nit broke.", "It says:\n\terror 7"):
+        page.keyboard.press("Control+A")
+        paste(page, message)
+        expect(editor(page)).to_have_value(message)
+    page.keyboard.press("Enter")
+    save_cases(page, "8 working cases")
+
+
+def test_the_down_arrow_ends_a_cell_and_f2_adds_to_one(dashboard):
+    page = suite_with_cases(dashboard, "A\tother", "B\tother", "C\tother")
+    click_cell(page, 0)
+    page.keyboard.type("Replaced")
+    expect(editor(page)).to_have_value("Replaced")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.type("Next")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("F2")
+    page.keyboard.type(" and more\n")
+    expect_column(page, 1, ["Replaced", "Next", "C and more"])
+
+
+def test_enter_moves_down_when_the_pointer_has_left_the_grid(dashboard):
+    page = suite_with_cases(dashboard, "A\tother", "B\tother", "C\tother")
+    click_cell(page, 0, x=900)
+    page.mouse.move(800, 40, steps=10)
+    page.evaluate("new Promise(requestIdleCallback)")
+    page.keyboard.type("urgent\nnot urgent\n")
+    expect_column(page, 2, ["urgent", "not urgent", "other"])

@@ -94,3 +94,16 @@ def test_a_grid_gives_only_what_changed():
     assert grid_changes(opened, rows, SETTINGS) == ([edited.but(expected={"category": "007"})], [edited, removed])
     with pytest.raises(Invalid, match="same input as row 1"):
         grid_changes(opened, [*rows, {"input": "A", "category": "007"}], SETTINGS)
+
+
+def test_a_grid_reads_choices_as_an_upload_does():
+    rows = [{"input": "A", "category": "Card lost ", "urgent": "TRUE"}, {"input": "B", "urgent": "Yes"}]
+    uploaded = cases("input,category,urgent\nA,Card lost ,TRUE\nB,,Yes\n").cases
+    assert grid_changes([], rows, SETTINGS) == (list(uploaded), [])
+    with pytest.raises(Invalid) as refused:
+        grid_changes([], [*rows, {"input": "C", "category": "card los", "urgent": "maybe"}], SETTINGS)
+    assert refused.value.fields == {
+        "Row 3, category": '"card los" is not one of the choices. They are "card_lost", "No" and "007". '
+        'Did you mean "card_lost"?',
+        "Row 3, urgent": 'This must be yes or no, not "maybe".',
+    }
