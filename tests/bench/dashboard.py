@@ -31,8 +31,8 @@ FOR_VIEWERS = [name for name, screen in SCREENS.items() if screen.role == "viewe
 STARTS_WORK = "Run|Re-run|Check|Confirm|Double-check|Validate|Have the judge|Judge|Compare|Preview|Sign out"
 """Their time is a model's, or they end the visit."""
 TYPING = [
-    ("tests", {}, "", "Search", ""),
     ("tests", {}, "Edit", "Goal", "Save"),
+    ("tests", {}, "", "Search", ""),
     ("knowledge", {}, "", "Search", ""),
     ("knowledge", {"article": "Returns for helmets"}, "", "Text", "Save"),
     ("agent", {}, "", "Instructions", "Save"),

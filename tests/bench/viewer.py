@@ -72,7 +72,7 @@ class Tab:
     def _read(self, message):
         match message.WhichOneof("type"):
             case "navigation":
-                self.buttons, self.tabs, self._polls, self.text = {}, {}, {}, ""
+                self.buttons, self.tabs, self._fields, self._polls, self.text = {}, {}, {}, {}, ""
                 pages = {page.page_script_hash: page.url_pathname for page in message.navigation.app_pages}
                 self._page = pages[message.navigation.page_script_hash]
             case "page_info_changed":
