@@ -28,11 +28,10 @@ def _typed_text(value: object) -> object:
 
 def _typed_name(value: object) -> object:
     # People wrap a long name in a spreadsheet's cell.
-    typed = _typed_text(value)
-    return " ".join(filter(None, map(str.strip, typed.split("\n")))) if isinstance(typed, str) else typed
+    return " ".join(map(str, _typed_lines(value))) if isinstance(value, str) else _typed_text(value)
 
 
-def _typed_lines(value: object) -> object:
+def _typed_lines(value: object) -> tuple[object, ...]:
     items = value if isinstance(value, list | tuple) else [value]
     lines: list[object] = []
     for item in map(_typed_text, items):

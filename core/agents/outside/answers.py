@@ -36,7 +36,7 @@ class BotAnswer:
         return list(_flattened(self.found(path)))
 
     def text(self, path: str) -> str:
-        pieces = [str(each) for each in self.values(path) if not isinstance(each, dict | list | bool)]
+        pieces = [str(each) for each in self.values(path) if not isinstance(each, dict | bool)]
         # A secret may have been spread over several events.
         return self.scrub.text(_joined(pieces) if self.streamed else "\n\n".join(pieces)).strip()
 
