@@ -1,7 +1,6 @@
 """Tests: the list, and the form for one of them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -22,6 +21,7 @@ from pages.parts import (
     test_editor,
     test_fields,
     test_files,
+    test_place,
     text,
     widgets,
 )
@@ -36,50 +36,6 @@ _OTHER_WAYS: dict[str, Callable[[Actor, SavedAgent], None]] = {
 }
 
 
-@dataclass
-class _Place:
-    """Where someone is in the list, by test id."""
-
-    marked: str = ""
-    """Last edited or added."""
-    added: str = ""
-    """It comes first, so that it is in sight, with its Run button."""
-    last_saved: str | None = None
-    copies: dict[str, tuple[str, ...]] = field(default_factory=dict)
-    """The tests that each copy descends from, oldest first."""
-
-    def mark(self, test_id: str) -> None:
-        self.marked = test_id
-        scrolling.expect_return("tests")
-
-    def add(self, test_id: str) -> None:
-        self.added = test_id
-        self.mark(test_id)
-
-    def add_copy(self, test_id: str, original_id: str) -> None:
-        self.copies[test_id] = self._lineage(original_id)
-        self.mark(test_id)
-
-    def order(self, saved: SavedTest) -> tuple[bool, tuple[str, ...]]:
-        """Ids sort by time, so a copy comes just after its original."""
-        lineage = self._lineage(saved.id)
-        return lineage[0] != self.added, lineage
-
-    def _lineage(self, test_id: str) -> tuple[str, ...]:
-        return (*self.copies.get(test_id, ()), test_id)
-
-    def follow(self, just_saved: str | None) -> None:
-        # An edited test was marked when its form opened.
-        if just_saved and just_saved not in (self.last_saved, self.marked):
-            self.add(just_saved)
-        self.last_saved = just_saved
-
-
-def _place(agent: SavedAgent) -> _Place:
-    place: _Place = st.session_state.setdefault(f"place-in-tests-{agent.id}", _Place())
-    return place
-
-
 def draw(actor: Actor, agent: SavedAgent) -> None:
     can_edit = actor.person.can("editor")
     if can_edit and "adding" in st.query_params:
@@ -88,7 +44,7 @@ def draw(actor: Actor, agent: SavedAgent) -> None:
     draft_chat.forget()
     if can_edit and (form := draft_forms.being_edited(actor, agent)):
         if form.opened:
-            _place(agent).mark(form.opened.id)
+            test_place.of(agent).mark(form.opened.id)
         test_editor.draw(actor, agent, form)
         return
     everything = tests.every(actor, agent.id)
@@ -122,7 +78,7 @@ def _unchecked(actor: Actor, agent: SavedAgent) -> None:
 
 
 def _list(actor: Actor, agent: SavedAgent, everything: list[SavedTest], *, can_edit: bool) -> None:
-    place, just_saved = _place(agent), draft_notices.just_saved(agent)
+    place, just_saved = test_place.of(agent), draft_notices.just_saved(agent)
     place.follow(just_saved)
     returned = scrolling.has_returned()
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -170,7 +126,7 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | Non
     test = saved.test
     tags = " ".join(f":gray-badge[{md(tag)}]" for tag in test.tags[:4])
     gist = shorten(test.goal or next(iter(test.exact_messages), test.customer), 110)
-    with widgets.row(scrolling.MARKED_ROW if saved.id == _place(agent).marked else saved.id):
+    with widgets.row(scrolling.MARKED_ROW if saved.id == test_place.of(agent).marked else saved.id):
         st.markdown(f"**{md(test.name)}** {tags}  \n:gray[{md(gist)}]", width="stretch")
         _verdict(saved, result)
         if not can_edit:
@@ -192,7 +148,7 @@ def _row(actor: Actor, agent: SavedAgent, saved: SavedTest, result: Result | Non
     elif more == "Duplicate":
         with widgets.refusals_shown():
             copy = tests.duplicate(actor, agent.id, test)
-            _place(agent).add_copy(copy.id, saved.id)
+            test_place.of(agent).add_copy(copy.id, saved.id)
             widgets.done(f'Added "{copy.test.name}".')
     elif more == "Delete":
         widgets.confirm(f'Delete "{test.name}"?', "Its past results are kept.", "Delete", delete)

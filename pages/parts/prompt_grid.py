@@ -57,7 +57,7 @@ def draw(actor: Actor, suite: SavedSuite, cases: Sequence[Case]) -> None:
     if typing is None or typing.revision != suite.revision or typing.key not in st.session_state:
         grid = typing.grid.following(cases, suite.settings) if typing else CaseGrid.of(cases, suite.settings)
         typing = st.session_state[kept] = _Typing(grid, suite.revision)
-    st.html(f"<script>{_HOLD_KEYS}</script>", unsafe_allow_javascript=True)
+    widgets.run_script(_HOLD_KEYS)
     _list_choices(suite.settings)
     # In no form, which would hold the edits back, and no fragment, which would swallow a click on a tab.
     st.container(key="cases-grid").data_editor(

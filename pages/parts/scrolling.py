@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.records.base import digest
+from pages.parts import widgets
 
 MARKED_ROW = "marked"
 """The key of the row that `to_marked_row` brings into sight."""
@@ -16,7 +17,7 @@ def open_at_top(screen: str, agent_id: str) -> None:
     if st.session_state.get("returning_to") != screen:
         st.session_state.pop("returning_to", None)
     # The browser decides, because it may run the same script again.
-    _run(
+    widgets.run_script(
         f"if (window.shownScreen !== '{shown}') document.querySelector('.stMain')?.scrollTo(0, 0);"
         f"window.shownScreen = '{shown}'"
     )
@@ -33,8 +34,4 @@ def has_returned() -> bool:
 
 
 def to_marked_row() -> None:
-    _run(f"document.querySelector('.st-key-row-{MARKED_ROW}')?.scrollIntoView({{block: 'nearest'}})")
-
-
-def _run(script: str) -> None:
-    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    widgets.run_script(f"document.querySelector('.st-key-row-{MARKED_ROW}')?.scrollIntoView({{block: 'nearest'}})")

@@ -131,3 +131,8 @@ def confirm(question: str, consequence: str, button: str, act: Callable[[], str]
                 done(act())
 
     ask()
+
+
+def run_script(script: str) -> None:
+    """In the browser. It is not escaped, so it must hold no user's text."""
+    st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
